@@ -1,0 +1,141 @@
+package io.mintmark;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.mintmark.clock.Clock;
+import io.mintmark.keeper.Journal;
+import io.mintmark.keeper.Keeper;
+import io.mintmark.lease.Leases;
+import io.mintmark.lease.Terms;
+import io.mintmark.mint.Dispenser;
+import io.mintmark.mint.Grant;
+import io.mintmark.mint.Mint;
+import io.mintmark.store.Store;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The parts of one running box, wired together, and their life cycle. */
+final class Box {
+    private static final int SUSPICIOUSLY_MANY = 16;
+    private static final long LONGEST_POLL_NANOS = MILLISECONDS.toNanos(50);
+    private static final Map<String, Integer> OPEN_BY_REGISTRY = new ConcurrentHashMap<>();
+
+    final Terms terms;
+    final Dispenser dispenser;
+    private final String registryName;
+    private final Clock clock;
+    private final Journal journal;
+    private final Mint mint;
+    private final Leases leases;
+    private final Keeper keeper;
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    private Box(Options options, Store store) {
+        terms = options.terms(store);
+        registryName = options.registryName();
+        clock = options.clock;
+        journal = new Journal(clock, options.alarmListener);
+        mint = new Mint(terms.layout(), clock);
+        leases = new Leases(terms, options.lanes, mint, clock, new SecureRandom(), journal);
+        keeper = new Keeper(leases, store);
+        dispenser = new Dispenser(
+                mint,
+                terms.layout(),
+                clock,
+                options.maxClockStep.toMillis(),
+                keeper,
+                detail -> journal.alarm(Alarm.Kind.CLOCK_MOVED_BACK, detail));
+    }
+
+    static Box start(Options options) {
+        Box box = new Box(options, options.openStore());
+        box.journal.log("leasing from " + box.registryName + " for data centre " + box.terms.datacenter());
+        if (OPEN_BY_REGISTRY.merge(box.registryName, 1, Integer::sum) == SUSPICIOUSLY_MANY) {
+            box.journal.warn(
+                    SUSPICIOUSLY_MANY + " Mintmark instances are open on " + box.registryName + ", and each holds a "
+                            + "node id until it is closed; open one for the whole application and share it, not one per call");
+        }
+        box.keeper.start();
+        return box;
+    }
+
+    /** Waits for readiness, for at most {@code patience} and the time that a new registry takes to settle. */
+    void awaitReady(Duration patience) throws InterruptedException {
+        long sinceNanos = clock.monotonicNanos();
+        long settlingMillis = 0;
+        Refusal logged = null;
+        while (true) {
+            Leases.View view = leases.view();
+            Refusal refusal = dispenser.unreadiness();
+            if (view.rejection() != null || closed.get()) {
+                throw new RegistryException(
+                        registryName + ": " + requireNonNullElse(view.rejection(), "closed before it was ready"));
+            }
+            if (refusal == null && view.settled()) {
+                return;
+            }
+            if (refusal != null && view.settled() && !refusal.equals(logged)) {
+                journal.log("not ready: " + refusal.detail());
+                logged = refusal;
+            }
+            if (view.header() != null) {
+                settlingMillis = Math.max(settlingMillis, view.header().notBeforeMillis() - clock.wallMillis());
+            }
+            long waitedNanos = clock.monotonicNanos() - sinceNanos;
+            if (refusal != null
+                    && Duration.ofNanos(waitedNanos).minusMillis(settlingMillis).compareTo(patience) > 0) {
+                throw new RegistryException(registryName + ": gave up after " + NANOSECONDS.toSeconds(waitedNanos)
+                        + "s: " + refusal.detail());
+            }
+            NANOSECONDS.sleep(Math.min(1 + waitedNanos / 16, LONGEST_POLL_NANOS));
+        }
+    }
+
+    Status status() {
+        Leases.View view = leases.view();
+        Instant mintUntil = view.usable().stream()
+                .map(grant -> Instant.ofEpochMilli(grant.untilMillis()))
+                .max(Comparator.naturalOrder())
+                .orElse(null);
+        long remainingMillis = mintUntil == null ? 0 : Math.max(0, mintUntil.toEpochMilli() - clock.wallMillis());
+        return new Status(
+                dispenser.unreadiness(),
+                terms.datacenter(),
+                view.held().stream().map(Grant::nodeId).sorted().toList(),
+                terms.holder(),
+                view.header() == null ? null : view.header().registryId(),
+                mintUntil,
+                Duration.ofMillis(remainingMillis));
+    }
+
+    Totals totals() {
+        return new Totals(
+                dispenser.idCount(),
+                Stream.of(Refusal.Reason.values())
+                        .collect(Collectors.toUnmodifiableMap(reason -> reason, dispenser::refusalCount)),
+                Stream.of(Alarm.Kind.values())
+                        .collect(Collectors.toUnmodifiableMap(kind -> kind, journal::alarmCount)));
+    }
+
+    void close() {
+        boolean first = !closed.getAndSet(true);
+        mint.close(); // At once, for the keeper may be in a slow call.
+        boolean released = keeper.close();
+        if (first) {
+            OPEN_BY_REGISTRY.computeIfPresent(registryName, (name, open) -> open == 1 ? null : open - 1);
+            if (!released) {
+                journal.warn(registryName + " did not answer in time; any lease of " + terms.holder()
+                        + " will run out by itself");
+            }
+        }
+    }
+}

@@ -1,0 +1,24 @@
+package io.mintmark;
+
+/** A refusal: no ID can be handed out safely now. Try again later, or ask another box. */
+public final class IdUnavailableException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private final Refusal.Reason reason;
+    private final String detail;
+
+    public IdUnavailableException(Refusal refusal) {
+        super(refusal.toString());
+        this.reason = refusal.reason();
+        this.detail = refusal.detail();
+    }
+
+    public Refusal.Reason reason() {
+        return reason;
+    }
+
+    /** The message without the reason's code. */
+    public String detail() {
+        return detail;
+    }
+}

@@ -1,0 +1,108 @@
+package io.mintmark;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.mintmark.clock.Clock;
+import io.mintmark.clock.SystemClock;
+import io.mintmark.lease.Terms;
+import io.mintmark.store.RegistryUrl;
+import io.mintmark.store.Store;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link Mintmark.Builder} was told, and the checks that need more than one option. */
+final class Options {
+    static final Duration SHORTEST_LEASE = Duration.ofSeconds(6);
+    static final Duration LONGEST_LEASE = Duration.ofHours(1);
+    static final Duration LARGEST_CLOCK_STEP = Duration.ofSeconds(10);
+    static final int MOST_LANES = 64;
+
+    boolean standalone;
+
+    @Nullable
+    RegistryUrl url;
+
+    @Nullable
+    Store store;
+
+    @Nullable
+    Integer datacenter;
+
+    @Nullable
+    Integer nodeId;
+
+    int lanes = 1;
+    Layout layout = Layout.DEFAULT;
+    Duration lease = Duration.ofSeconds(30);
+    Duration maxClockStep = Duration.ofMillis(5);
+    boolean assumeNew;
+    Consumer<Alarm> alarmListener = alarm -> {};
+    Clock clock = SystemClock.INSTANCE;
+
+    /** The registry's name for logs and messages, with no password. */
+    String registryName() {
+        requireOneRegistry();
+        return store != null ? store.toString() : registryUrl().toString();
+    }
+
+    Store openStore() {
+        requireOneRegistry();
+        return store != null ? store : Stores.open(registryUrl(), clock);
+    }
+
+    /** Checks the options against each other. Neither this nor {@link #openStore} touches the registry. */
+    Terms terms(Store opened) {
+        if (datacenter == null && !opened.isLocal()) {
+            throw new IllegalArgumentException("--registry " + registryName()
+                    + " needs --datacenter 0 or 1: each data centre owns half of the node ids");
+        }
+        int half = requireNonNullElse(datacenter, 0);
+        if (nodeId != null) {
+            requireOwned(nodeId, half);
+        }
+        if (lanes > layout.nodeIdsPerDatacenter()) {
+            throw new IllegalArgumentException("--lanes " + lanes + " is more than the " + layout.nodeIdsPerDatacenter()
+                    + " node ids that a data centre owns in layout " + layout + "; use fewer lanes");
+        }
+        Instant now = Instant.ofEpochMilli(clock.wallMillis());
+        if (now.isBefore(layout.epoch()) || now.isAfter(layout.end())) {
+            throw new IllegalArgumentException("layout " + layout + " spans " + layout.epoch() + " to " + layout.end()
+                    + ", and the clock reads " + now + "; correct the clock or the layout");
+        }
+        return new Terms(layout, half, nodeId, lease.toMillis(), assumeNew, opened.isLocal(), Holders.newName());
+    }
+
+    private void requireOwned(int pinned, int half) {
+        int count = layout.nodeIdsPerDatacenter();
+        String owned = half * count + "-" + ((half + 1) * count - 1);
+        if (pinned < 0 || pinned >= 2 * count) {
+            throw new IllegalArgumentException(
+                    "--node-id " + pinned + " is out of range; data centre " + half + " owns " + owned);
+        }
+        if (pinned / count != half) {
+            throw new IllegalArgumentException("--node-id " + pinned + " is outside data centre " + half
+                    + ", which owns " + owned + "; pass --datacenter " + (1 - half) + " or an id in that range");
+        }
+        if (lanes > 1) {
+            throw new IllegalArgumentException(
+                    "--node-id pins one node id and --lanes " + lanes + " asks for more; drop one of the two");
+        }
+    }
+
+    private void requireOneRegistry() {
+        if (!standalone && url == null && store == null) {
+            throw new IllegalArgumentException(
+                    "no registry is named; pass --standalone if this machine is the only one "
+                            + "that mints, or else --registry URL and --datacenter 0 or 1");
+        }
+        if (standalone && (url != null || store != null)) {
+            throw new IllegalArgumentException("--standalone and --registry both name a registry; drop one of the two");
+        }
+    }
+
+    private RegistryUrl registryUrl() {
+        return url != null ? url : Stores.standalone();
+    }
+}

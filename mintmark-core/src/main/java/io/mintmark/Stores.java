@@ -1,0 +1,71 @@
+package io.mintmark;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.mintmark.clock.Clock;
+import io.mintmark.file.FileStore;
+import io.mintmark.store.RegistryUrl;
+import io.mintmark.store.Store;
+import io.mintmark.store.StoreProvider;
+import java.nio.file.Path;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** Finds the store that a registry's URL names. */
+final class Stores {
+    private static final String FILE = "file";
+
+    private Stores() {}
+
+    /** The URL of the user's own registry on this machine. */
+    static RegistryUrl standalone() {
+        // The XDG specification has a relative path ignored. It would give each working directory its own registry.
+        Path configured = Path.of(requireNonNullElse(System.getenv("XDG_STATE_HOME"), ""));
+        Path state =
+                configured.isAbsolute() ? configured : home().resolve(".local").resolve("state");
+        return new RegistryUrl(FILE + ":" + state.resolve("mintmark").resolve("registry"));
+    }
+
+    static boolean isFile(RegistryUrl url) {
+        return url.scheme().equals(FILE);
+    }
+
+    static Store open(RegistryUrl url, Clock clock) {
+        if (isFile(url)) {
+            return new FileStore(folder(url), clock);
+        }
+        SortedSet<String> known = new TreeSet<>(Set.of(FILE));
+        for (StoreProvider provider : ServiceLoader.load(StoreProvider.class, Stores.class.getClassLoader())) {
+            if (provider.scheme().equals(url.scheme())) {
+                return provider.open(url);
+            }
+            known.add(provider.scheme());
+        }
+        String remedy = url.scheme().equals("etcd")
+                ? "add the dependency io.mintmark:mintmark-etcd"
+                : "start it with " + known.stream().map(scheme -> scheme + ":").collect(Collectors.joining(" or "));
+        throw new IllegalArgumentException("--registry " + url + " has no known scheme; " + remedy);
+    }
+
+    private static Path folder(RegistryUrl url) {
+        String path = url.afterScheme();
+        // No shell expands a tilde after "file:", and a folder named ~ would differ with the working directory.
+        if (path.isBlank() || path.startsWith("~") || path.matches("//[^/].*")) {
+            throw new IllegalArgumentException(
+                    "--registry " + url + " names no folder; write it like file:/var/lib/mintmark");
+        }
+        return Path.of(path);
+    }
+
+    private static Path home() {
+        Path home = Path.of(System.getProperty("user.home"));
+        if (!home.isAbsolute()) {
+            throw new RegistryException(
+                    "this user has no home folder for a standalone registry; set XDG_STATE_HOME, or use --registry file:PATH");
+        }
+        return home;
+    }
+}

@@ -1,0 +1,5 @@
+/** The only place where the time is read. */
+@NullMarked
+package io.mintmark.clock;
+
+import org.jspecify.annotations.NullMarked;

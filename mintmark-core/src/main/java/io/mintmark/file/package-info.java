@@ -1,0 +1,5 @@
+/** The store for one machine: a folder on a local disk. */
+@NullMarked
+package io.mintmark.file;
+
+import org.jspecify.annotations.NullMarked;

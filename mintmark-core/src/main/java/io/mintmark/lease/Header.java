@@ -1,0 +1,107 @@
+package io.mintmark.lease;
+
+import io.mintmark.RegistryException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The record that says what a registry is for. A store without one is new, or was wiped under running boxes.
+ *
+ * @param layout the {@linkplain Layout#fields fields} of the one layout that its boxes mint
+ * @param notBeforeMillis no grant of this registry covers this millisecond or an earlier one
+ */
+public record Header(
+        String registryId, String layout, List<Integer> datacenters, long longestLeaseMillis, long notBeforeMillis) {
+    public static final String KEY = "header";
+
+    private static final String FORMAT = "1";
+    private static final Pattern ANY_FORMAT = Pattern.compile("format=(\\d{1,9}) .*");
+    private static final Pattern TEXT = Pattern.compile("format=" + FORMAT
+            + " notBefore=(\\d{1,18}) longestLease=(\\d{1,9}) datacenters=(0|1|0,1) layout=([!-~]{1,200})"
+            + " registry=([0-9a-f]{16})");
+
+    // Covers a store's clock that is rounded down to a second.
+    private static final long SETTLING_MARGIN_MILLIS = 2000;
+
+    /** The header for a store that this box has never seen with one. */
+    public static Header first(Terms terms, long storeMillis, long entropy) {
+        Header header = new Header(
+                HexFormat.of().toHexDigits(entropy),
+                terms.layout().fields(),
+                List.of(terms.datacenter()),
+                terms.leaseMillis(),
+                0);
+        return terms.assumeNew() || terms.localStore() ? header : header.settlingFrom(storeMillis);
+    }
+
+    public static Header parse(String text) {
+        Matcher fields = TEXT.matcher(text);
+        if (fields.matches()) {
+            return new Header(
+                    fields.group(5),
+                    fields.group(4),
+                    Stream.of(fields.group(3).split(",")).map(Integer::valueOf).toList(),
+                    Long.parseLong(fields.group(2)),
+                    Long.parseLong(fields.group(1)));
+        }
+        Matcher format = ANY_FORMAT.matcher(text);
+        throw new RegistryException(
+                format.matches() && !format.group(1).equals(FORMAT)
+                        ? "the registry has format " + format.group(1) + " and this Mintmark reads format " + FORMAT
+                                + "; upgrade Mintmark"
+                        : "the registry's header is corrupt; delete that one record and run mintmark init for each data centre");
+    }
+
+    public String encode() {
+        return "format=" + FORMAT + " notBefore=" + notBeforeMillis + " longestLease=" + longestLeaseMillis
+                + " datacenters=" + datacenters.stream().map(String::valueOf).collect(Collectors.joining(","))
+                + " layout=" + layout + " registry=" + registryId;
+    }
+
+    /**
+     * This header for a store that may just have been wiped. A forgotten grant ends at most a lease after a clock that
+     * the {@link ClockGate} let run a third of a lease ahead, so new grants begin after that.
+     */
+    Header settlingFrom(long storeMillis) {
+        long settledMillis = storeMillis
+                + longestLeaseMillis
+                + ClockGate.toleranceMillis(longestLeaseMillis)
+                + SETTLING_MARGIN_MILLIS;
+        return new Header(
+                registryId, layout, datacenters, longestLeaseMillis, Math.max(notBeforeMillis, settledMillis));
+    }
+
+    /** This header, widened to the data centre and the lease of the terms. The layout never changes. */
+    public Header admitting(Terms terms) {
+        requireLayout(terms);
+        List<Integer> served = datacenters.contains(terms.datacenter()) ? datacenters : List.of(0, 1);
+        return new Header(
+                registryId, layout, served, Math.max(longestLeaseMillis, terms.leaseMillis()), notBeforeMillis);
+    }
+
+    void requireAdmits(Terms terms) {
+        requireLayout(terms);
+        if (!datacenters.contains(terms.datacenter())) {
+            throw new RegistryException("the registry serves data centre " + datacenters.get(0) + ", not "
+                    + terms.datacenter()
+                    + "; check --registry and --datacenter. If data centre " + terms.datacenter()
+                    + " has no registry of its own, add it with: mintmark init --datacenter " + terms.datacenter());
+        }
+        if (terms.leaseMillis() > longestLeaseMillis && !terms.localStore()) {
+            throw new RegistryException("--lease " + terms.leaseMillis() + "ms is longer than the " + longestLeaseMillis
+                    + "ms that the registry allows; use a shorter one, or allow it with: mintmark init --lease "
+                    + terms.leaseMillis() + "ms");
+        }
+    }
+
+    private void requireLayout(Terms terms) {
+        if (!layout.equals(terms.layout().fields())) {
+            throw new RegistryException("the registry's layout is " + layout + ", not " + terms.layout()
+                    + ", and IDs of two layouts can collide; pass the registry's as --layout, or use another registry");
+        }
+    }
+}

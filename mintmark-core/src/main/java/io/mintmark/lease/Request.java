@@ -1,0 +1,34 @@
+package io.mintmark.lease;
+
+import io.mintmark.store.Store;
+import io.mintmark.store.StoreException;
+import org.jspecify.annotations.Nullable;
+
+/** One call of a {@link Store}, as a value. */
+public sealed interface Request {
+    record Read(String key) implements Request {}
+
+    record Swap(String key, @Nullable String expected, String value) implements Request {}
+
+    record ListAll() implements Request {}
+
+    record ReadClock() implements Request {}
+
+    /** Makes the call. Whatever goes wrong in the store, the outcome is a reply. */
+    default Reply sendTo(Store store) {
+        try {
+            if (this instanceof Read read) {
+                return new Reply.Value(store.read(read.key));
+            }
+            if (this instanceof Swap swap) {
+                return new Reply.Swapped(store.compareAndSet(swap.key, swap.expected, swap.value));
+            }
+            return this instanceof ListAll ? new Reply.Listing(store.list()) : new Reply.Time(store.clockMillis());
+        } catch (StoreException e) {
+            return new Reply.Failure(String.valueOf(e.getMessage()), e.isPermanent());
+        } catch (RuntimeException e) {
+            // A driver's bug is one more unknown outcome, and must not end the renewals.
+            return new Reply.Failure(e.toString(), false);
+        }
+    }
+}

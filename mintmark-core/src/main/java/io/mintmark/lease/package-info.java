@@ -1,0 +1,5 @@
+/** Obtains grants from the registry. Nothing here blocks or starts a thread, so a simulator can drive it. */
+@NullMarked
+package io.mintmark.lease;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,208 @@
+package io.mintmark.mint;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.mintmark.IdSource;
+import io.mintmark.IdUnavailableException;
+import io.mintmark.Layout;
+import io.mintmark.PendingIds;
+import io.mintmark.Refusal;
+import io.mintmark.Refusal.Reason;
+import io.mintmark.clock.Clock;
+import java.time.Instant;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Serves callers from a {@link Mint}. When that has no ID, this decides between a bounded wait and a refusal. */
+public final class Dispenser implements IdSource {
+    /** How long a call waits for a renewal when the clock has passed the grant. */
+    public static final long GRANT_PATIENCE_NANOS = SECONDS.toNanos(1);
+
+    /** How long a call waits for its turn, beyond the largest step back of the clock. */
+    public static final long TURN_PATIENCE_NANOS = SECONDS.toNanos(5);
+
+    private static final long SHORTEST_PAUSE_NANOS = 50_000;
+    private static final long LONGEST_PAUSE_NANOS = 1_000_000;
+
+    private final Mint mint;
+    private final Clock clock;
+    private final Grantor grantor;
+    private final Consumer<String> steppedBackAlarm;
+    private final long maxStepMillis;
+    private final long epochMillis;
+    private final long endMillis;
+    private final LongAdder ids = new LongAdder();
+    private final AtomicLongArray refusals = new AtomicLongArray(Reason.values().length);
+
+    // Nothing is minted while the clock is behind, so the last ID's millisecond names the episode.
+    private final AtomicLong alarmedAtMillis = new AtomicLong(Long.MIN_VALUE);
+
+    public Dispenser(
+            Mint mint,
+            Layout layout,
+            Clock clock,
+            long maxStepMillis,
+            Grantor grantor,
+            Consumer<String> steppedBackAlarm) {
+        this.mint = mint;
+        this.clock = clock;
+        this.grantor = grantor;
+        this.steppedBackAlarm = steppedBackAlarm;
+        this.maxStepMillis = maxStepMillis;
+        this.epochMillis = layout.epoch().toEpochMilli();
+        this.endMillis = layout.end().toEpochMilli();
+    }
+
+    @Override
+    public long nextId() {
+        long id = mint.take(1);
+        if (id == Mint.NONE) {
+            id = awaitId();
+        }
+        ids.increment();
+        return id;
+    }
+
+    private long awaitId() {
+        long sinceNanos = clock.monotonicNanos();
+        long id;
+        do {
+            LockSupport.parkNanos(pauseNanos(sinceNanos));
+            id = mint.take(1);
+        } while (id == Mint.NONE);
+        return id;
+    }
+
+    @Override
+    public void nextIds(long[] into) {
+        PendingIds batch = begin(into);
+        for (long pauseNanos = batch.advance(); pauseNanos > 0; pauseNanos = batch.advance()) {
+            LockSupport.parkNanos(pauseNanos);
+        }
+    }
+
+    public PendingIds begin(long[] into) {
+        return new Batch(into);
+    }
+
+    /** Why the box is not ready, or null if it is. */
+    public @Nullable Refusal unreadiness() {
+        return refusalAfter(GRANT_PATIENCE_NANOS);
+    }
+
+    public long idCount() {
+        return ids.sum();
+    }
+
+    @SuppressWarnings("EnumOrdinal") // The array is private and sized by the same enum.
+    public long refusalCount(Reason reason) {
+        return refusals.get(reason.ordinal());
+    }
+
+    /** Returns how long to pause before the next try, or throws the refusal. */
+    @SuppressWarnings("EnumOrdinal")
+    private long pauseNanos(long sinceNanos) {
+        long waitedNanos = clock.monotonicNanos() - sinceNanos;
+        Refusal refusal = refusalAfter(waitedNanos);
+        if (refusal != null) {
+            refusals.incrementAndGet(refusal.reason().ordinal());
+            throw new IdUnavailableException(refusal);
+        }
+        // Short at first, to lose little of the next millisecond; longer later, so that a crowd burns no core.
+        return Math.min(SHORTEST_PAUSE_NANOS + waitedNanos / 16, LONGEST_PAUSE_NANOS);
+    }
+
+    private @Nullable Refusal refusalAfter(long waitedNanos) {
+        if (mint.isClosed()) {
+            return new Refusal(Reason.NO_LEASE, "this box is closed");
+        }
+        long lastMillis = mint.lastMillis();
+        long nowMillis = clock.wallMillis();
+        boolean outOfPatience = waitedNanos >= MILLISECONDS.toNanos(maxStepMillis) + TURN_PATIENCE_NANOS;
+        if (nowMillis > endMillis) {
+            return new Refusal(
+                    Reason.CLOCK_AHEAD,
+                    "the clock reads " + at(nowMillis) + ", past the layout's end, " + at(endMillis));
+        }
+        if (nowMillis < lastMillis) {
+            boolean waitedOut = nowMillis >= epochMillis && lastMillis - nowMillis <= maxStepMillis && !outOfPatience;
+            return waitedOut ? null : steppedBack(lastMillis, nowMillis);
+        }
+        long grantedMillis = mint.grantedFrom(nowMillis);
+        if (grantedMillis != nowMillis) {
+            return ungranted(grantedMillis, waitedNanos);
+        }
+        return outOfPatience
+                ? new Refusal(Reason.OVERLOADED, "every ID of each millisecond is taken; add lanes or boxes")
+                : null;
+    }
+
+    private Refusal steppedBack(long lastMillis, long nowMillis) {
+        String detail = nowMillis < epochMillis
+                ? "the clock reads " + at(nowMillis) + ", before the layout's epoch, " + at(epochMillis)
+                : "the clock is " + (lastMillis - nowMillis) + "ms behind the last ID, and --max-clock-step waits out "
+                        + maxStepMillis + "ms; minting resumes at " + at(lastMillis) + ", or after a restart";
+        if (alarmedAtMillis.getAndSet(lastMillis) != lastMillis) {
+            steppedBackAlarm.accept(detail);
+        }
+        return new Refusal(Reason.CLOCK_MOVED_BACK, detail);
+    }
+
+    private @Nullable Refusal ungranted(long grantedMillis, long waitedNanos) {
+        Refusal hindrance = grantor.hurry();
+        if (hindrance != null) {
+            return hindrance;
+        }
+        if (grantedMillis != Long.MAX_VALUE) {
+            return new Refusal(
+                    Reason.NO_LEASE,
+                    "waiting until " + at(grantedMillis)
+                            + ", because another box may have used this node id before then");
+        }
+        return waitedNanos < GRANT_PATIENCE_NANOS
+                ? null
+                : new Refusal(Reason.NO_LEASE, "the grant has run out; waiting for the registry to renew it");
+    }
+
+    private static Instant at(long millis) {
+        return Instant.ofEpochMilli(millis);
+    }
+
+    /** Keeps what it has while it waits, and waits anew after each part that it gets. */
+    private final class Batch implements PendingIds {
+        private final long[] into;
+        private int filled;
+        private boolean waiting;
+        private long sinceNanos;
+
+        Batch(long[] into) {
+            this.into = into;
+        }
+
+        @Override
+        public long advance() {
+            while (filled < into.length) {
+                int wanted = into.length - filled;
+                long first = mint.take(wanted);
+                if (first == Mint.NONE) {
+                    sinceNanos = waiting ? sinceNanos : clock.monotonicNanos();
+                    waiting = true;
+                    return pauseNanos(sinceNanos);
+                }
+                int length = mint.runLength(first, wanted);
+                for (int i = 0; i < length; i++) {
+                    into[filled + i] = first + i;
+                }
+                filled += length;
+                ids.add(length);
+                waiting = false;
+            }
+            return 0;
+        }
+    }
+}

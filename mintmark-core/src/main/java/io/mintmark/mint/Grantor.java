@@ -1,0 +1,15 @@
+package io.mintmark.mint;
+
+import io.mintmark.Refusal;
+import org.jspecify.annotations.Nullable;
+
+/** Where a mint's grants come from. */
+public interface Grantor {
+    /**
+     * Asks for a grant that covers the present, without blocking.
+     *
+     * @return why none is to be expected soon, or null if one is worth waiting for
+     */
+    @Nullable
+    Refusal hurry();
+}

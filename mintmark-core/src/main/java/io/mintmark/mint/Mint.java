@@ -1,0 +1,133 @@
+package io.mintmark.mint;
+
+import io.mintmark.Layout;
+import io.mintmark.clock.Clock;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Mints IDs that strictly increase, each inside a grant and dated by a true clock reading.
+ *
+ * <p>All that changes is one word: the last ID, with the sign bit set once the mint is closed. An ID is taken by a
+ * compare-and-set from the last ID to a larger one, so no ID is taken twice and none after {@link #close}. The clock
+ * reading that dates an ID is the one that is checked against the grants, so a thread may pause for any time before
+ * its compare-and-set: a granted millisecond stays this box's until the mint is closed.
+ *
+ * <p>The word is read before the clock. The other way round, a thread could see an ID that is newer than its own clock
+ * reading, and take that for a clock that stepped back.
+ */
+public final class Mint {
+    /** What {@link #take} returns when it has no ID. */
+    public static final long NONE = -1;
+
+    private static final long CLOSED = Long.MIN_VALUE;
+
+    // Giving up soon makes the loser of a race sleep, and one thread alone mints faster than two that compete.
+    private static final int MOST_TRIES = 3;
+
+    private final Clock clock;
+    private final long epochMillis;
+    private final long endMillis;
+    private final int sequenceBits;
+    private final int timeShift;
+    private final long sequenceMask;
+    private final AtomicLong word;
+    private volatile Grant[] grants = {};
+
+    public Mint(Layout layout, Clock clock) {
+        this.clock = clock;
+        this.epochMillis = layout.epoch().toEpochMilli();
+        this.endMillis = layout.end().toEpochMilli();
+        this.sequenceBits = layout.sequenceBits();
+        this.timeShift = layout.nodeBits() + sequenceBits;
+        this.sequenceMask = (1L << sequenceBits) - 1;
+        // A used-up sequence, so that the first ID has to come from a grant, and is not 0.
+        this.word = new AtomicLong(sequenceMask);
+    }
+
+    /**
+     * Takes consecutive IDs of one node id in the present millisecond: {@link #runLength} of them.
+     *
+     * @return the first, or {@link #NONE}
+     */
+    public long take(int wanted) {
+        for (int tries = 0; tries < MOST_TRIES; tries++) {
+            long last = word.get();
+            long first = last < 0 ? NONE : successor(last, grants, clock.wallMillis());
+            if (first == NONE || word.compareAndSet(last, first + runLength(first, wanted) - 1)) {
+                return first;
+            }
+        }
+        return NONE;
+    }
+
+    /** How many IDs {@code take(wanted)} took when it returned {@code first}. */
+    public int runLength(long first, int wanted) {
+        return (int) Math.min(wanted, sequenceMask - (first & sequenceMask) + 1);
+    }
+
+    /** Replaces the grants. Each must have been confirmed by the store. */
+    public void grant(Collection<Grant> confirmed) {
+        grants = confirmed.stream()
+                .sorted(Comparator.comparingInt(Grant::nodeId))
+                .toArray(Grant[]::new);
+    }
+
+    /** Ends all minting and, in the same atomic step, returns the last millisecond in which an ID was taken. */
+    public long close() {
+        return millisOf(word.getAndUpdate(last -> last | CLOSED));
+    }
+
+    boolean isClosed() {
+        return word.get() < 0;
+    }
+
+    long lastMillis() {
+        return millisOf(word.get());
+    }
+
+    /** The earliest granted millisecond from {@code millis} on, or {@code Long.MAX_VALUE}. A grant may yet grow to it. */
+    long grantedFrom(long millis) {
+        long earliest = Long.MAX_VALUE;
+        for (Grant grant : grants) {
+            if (grant.covers(millis)) {
+                return millis;
+            }
+            if (grant.floorMillis() >= millis) {
+                earliest = Math.min(earliest, grant.floorMillis() + 1);
+            }
+        }
+        return earliest;
+    }
+
+    private long successor(long last, Grant[] grants, long nowMillis) {
+        long lastMillis = millisOf(last);
+        boolean usedUp = (last & sequenceMask) == sequenceMask;
+        if (nowMillis == lastMillis && !usedUp) {
+            return last + 1; // The last ID had this node id and this millisecond, so they are granted.
+        }
+        if (nowMillis < lastMillis || nowMillis > endMillis) {
+            return NONE;
+        }
+        for (Grant grant : grants) {
+            long lowest = ((nowMillis - epochMillis) << timeShift) | ((long) grant.nodeId() << sequenceBits);
+            if (lowest > last && grant.covers(nowMillis)) {
+                boolean busy = usedUp && nowMillis - lastMillis <= 1;
+                return busy ? lowest : lowest + scatter(nowMillis);
+            }
+        }
+        return NONE;
+    }
+
+    /** A start in the first quarter of the sequence. From 0, a quiet box's IDs would all fall on one shard. */
+    private long scatter(long millis) {
+        long hash = millis * 0x9E3779B97F4A7C15L;
+        hash = (hash ^ (hash >>> 32)) * 0x9E3779B97F4A7C15L;
+        return (hash >>> 32) & (sequenceMask >> 2);
+    }
+
+    private long millisOf(long last) {
+        return epochMillis + ((last & ~CLOSED) >> timeShift);
+    }
+}

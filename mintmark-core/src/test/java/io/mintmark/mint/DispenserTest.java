@@ -1,0 +1,210 @@
+package io.mintmark.mint;
+
+import static io.mintmark.clock.ManualClock.T;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import io.mintmark.IdUnavailableException;
+import io.mintmark.Layout;
+import io.mintmark.PendingIds;
+import io.mintmark.Refusal;
+import io.mintmark.Refusal.Reason;
+import io.mintmark.clock.ManualClock;
+import io.mintmark.clock.SystemClock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DispenserTest {
+    private static final Layout LAYOUT = Layout.DEFAULT;
+
+    private final ManualClock clock = new ManualClock();
+    private final Mint mint = new Mint(LAYOUT, clock);
+    private final List<String> alarms = new ArrayList<>();
+    private Grantor grantor = () -> null;
+    private Dispenser dispenser = waitingOut(5);
+
+    @BeforeEach
+    void grantHalfAMinute() {
+        mint.grant(List.of(new Grant(5, T - 1000, T + 30_000)));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"5,3", "5,5", "500,16"})
+    void aSmallStepBackIsWaitedOut(long maxStepMillis, long stepMillis) {
+        dispenser = waitingOut(maxStepMillis);
+        long before = dispenser.nextId();
+        clock.step(-stepMillis);
+        long[] ids = new long[1];
+        PendingIds pending = dispenser.begin(ids);
+        assertThat(pending.advance()).isPositive();
+        assertThat(dispenser.unreadiness()).isNull();
+        clock.pass(stepMillis);
+        assertThat(pending.advance()).isZero();
+        assertThat(ids[0]).isEqualTo(before + 1);
+        assertThat(alarms).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {6, 16})
+    void aLargerStepIsRefusedWithOneAlarmUntilTheClockHasCaughtUp(long stepMillis) {
+        for (int episode = 1; episode <= 2; episode++) {
+            long before = dispenser.nextId();
+            clock.step(-stepMillis);
+            assertThat(refusal(dispenser::nextId, Reason.CLOCK_MOVED_BACK))
+                    .contains(stepMillis + "ms behind", "--max-clock-step");
+            refusal(() -> dispenser.nextIds(3), Reason.CLOCK_MOVED_BACK);
+            assertThat(dispenser.unreadiness().reason()).isEqualTo(Reason.CLOCK_MOVED_BACK);
+            assertThat(alarms).hasSize(episode);
+            clock.pass(stepMillis + 1);
+            assertThat(dispenser.nextId()).isGreaterThan(before);
+        }
+        assertThat(dispenser.refusalCount(Reason.CLOCK_MOVED_BACK)).isEqualTo(4);
+        assertThat(dispenser.idCount()).isEqualTo(4);
+    }
+
+    @Test
+    void aClockThatStaysALittleBehindIsNotWaitedForForEver() {
+        dispenser.nextId();
+        clock.step(-2);
+        assertThat(millisUntilRefusal(true, Reason.CLOCK_MOVED_BACK)).isEqualTo(5005);
+    }
+
+    @Test
+    void aClockThatStandsStillIsNotWaitedForForEver() {
+        mint.take(4096);
+        assertThat(millisUntilRefusal(true, Reason.OVERLOADED)).isEqualTo(5005);
+    }
+
+    @Test
+    void aCallPastTheGrantWaitsASecondForTheRenewal() {
+        clock.step(30_001);
+        assertThat(dispenser.unreadiness().reason()).isEqualTo(Reason.NO_LEASE);
+        assertThat(millisUntilRefusal(false, Reason.NO_LEASE)).isEqualTo(1000);
+    }
+
+    @Test
+    void theFirstCallAfterASuspendGetsItsId() {
+        clock.step(3_600_000);
+        grantor = () -> {
+            mint.grant(List.of(new Grant(5, T, T + 3_630_000)));
+            return null;
+        };
+        assertThat(LAYOUT.decode(dispenser.nextId()).time().toEpochMilli()).isEqualTo(T + 3_600_000);
+    }
+
+    @Test
+    void onceAnAttemptHasFailedTheRefusalIsImmediate() {
+        clock.step(30_001);
+        grantor = () -> new Refusal(Reason.CLOCK_AHEAD, "as the keeper says");
+        assertThat(millisUntilRefusal(false, Reason.CLOCK_AHEAD)).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {T - 42_000, T})
+    void aGrantThatHasNotBegunIsRefusedWithItsStart(long nowMillis) {
+        clock.set(nowMillis);
+        mint.grant(List.of(new Grant(4, T + 99, T + 999), new Grant(5, T, T - 12_000), new Grant(6, T + 50, T + 999)));
+        assertThat(refusal(dispenser::nextId, Reason.NO_LEASE)).contains("2027-01-01T00:00:00.001Z");
+    }
+
+    @Test
+    void nothingIsMintedOutsideTheLayoutsSpan() {
+        mint.grant(List.of(new Grant(1023, 0, Long.MAX_VALUE)));
+        clock.set(LAYOUT.epoch().toEpochMilli() - 1);
+        assertThat(refusal(dispenser::nextId, Reason.CLOCK_MOVED_BACK)).contains("before the layout's epoch");
+        clock.set(Instant.parse("2080-07-10T17:30:30.208Z").toEpochMilli());
+        assertThat(dispenser.nextId()).isPositive();
+        assertThat(dispenser.unreadiness()).isNull();
+        clock.pass(1);
+        assertThat(refusal(dispenser::nextId, Reason.CLOCK_AHEAD)).contains("past the layout's end");
+    }
+
+    @Test
+    void aLongBatchKeepsItsPartsAndDoesNotRunOutOfPatience() {
+        long[] ids = new long[40_000];
+        PendingIds pending = dispenser.begin(ids);
+        while (pending.advance() > 0) {
+            clock.pass(1000);
+        }
+        assertThat(ids).isSorted().doesNotHaveDuplicates().doesNotContain(0);
+        assertThat(dispenser.idCount()).isEqualTo(40_000);
+    }
+
+    @Test
+    void pausesGrowWithTheWaitUpToAMillisecond() {
+        mint.take(4096);
+        PendingIds pending = dispenser.begin(new long[1]);
+        List<Long> pauses = new ArrayList<>();
+        for (long millis : new long[] {0, 2, 100}) {
+            clock.pass(millis);
+            clock.step(-millis);
+            pauses.add(pending.advance());
+        }
+        assertThat(pauses).containsExactly(50_000L, 175_000L, 1_000_000L);
+    }
+
+    @Test
+    void aClosedBoxRefuses() {
+        mint.close();
+        assertThat(refusal(dispenser::nextId, Reason.NO_LEASE)).contains("closed");
+    }
+
+    @Test
+    void eightThreadsOnARisingClockGetNoAlarmAndNoIdTwiceOrFromTheFuture() throws Exception {
+        Mint real = new Mint(LAYOUT, SystemClock.INSTANCE);
+        real.grant(List.of(new Grant(5, 0, Long.MAX_VALUE)));
+        Dispenser shared = new Dispenser(real, LAYOUT, SystemClock.INSTANCE, 0, grantor, alarms::add);
+        Callable<long[]> singles =
+                () -> LongStream.generate(shared::nextId).limit(100_000).toArray();
+        Callable<long[]> batch = () -> shared.nextIds(100_000);
+        ExecutorService threads = Executors.newFixedThreadPool(8);
+        LongStream.Builder all = LongStream.builder();
+        for (Future<long[]> ids :
+                threads.invokeAll(List.of(singles, singles, singles, singles, singles, singles, batch, batch))) {
+            assertThat(ids.get()).isSorted();
+            assertThat(LAYOUT.decode(ids.get()[99_999]).time()).isBeforeOrEqualTo(Instant.now());
+            LongStream.of(ids.get()).forEach(all);
+        }
+        threads.shutdown();
+        assertThat(all.build().distinct().count()).isEqualTo(800_000);
+        assertThat(alarms).isEmpty();
+    }
+
+    private Dispenser waitingOut(long maxStepMillis) {
+        return new Dispenser(mint, LAYOUT, clock, maxStepMillis, () -> grantor.hurry(), alarms::add);
+    }
+
+    private long millisUntilRefusal(boolean wallStandsStill, Reason expected) {
+        PendingIds pending = dispenser.begin(new long[1]);
+        long startNanos = clock.monotonicNanos();
+        refusal(
+                () -> {
+                    for (int i = 0; i < 60_000 && pending.advance() > 0; i++) {
+                        clock.pass(1);
+                        clock.step(wallStandsStill ? -1 : 0);
+                    }
+                },
+                expected);
+        return (clock.monotonicNanos() - startNanos) / 1_000_000;
+    }
+
+    private static String refusal(Runnable call, Reason expected) {
+        IdUnavailableException refusal = catchThrowableOfType(IdUnavailableException.class, call::run);
+        assertThat(refusal)
+                .isNotNull()
+                .extracting(IdUnavailableException::reason)
+                .isEqualTo(expected);
+        return refusal.detail();
+    }
+}

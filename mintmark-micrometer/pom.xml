@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.mintmark</groupId>
+    <artifactId>mintmark-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>mintmark-micrometer</artifactId>
+  <description>A box's metrics for Micrometer.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.mintmark</groupId>
+      <artifactId>mintmark-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+    </dependency>
+  </dependencies>
+</project>

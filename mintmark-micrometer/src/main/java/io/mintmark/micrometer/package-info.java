@@ -1,0 +1,5 @@
+/** A box's metrics for Micrometer. */
+@NullMarked
+package io.mintmark.micrometer;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,113 @@
+package io.mintmark.server.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.mintmark.IdUnavailableException;
+import io.mintmark.Layout;
+import io.mintmark.RegistryException;
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.Map;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+
+/** The {@code mintmark} command. */
+@Command(
+        name = "mintmark",
+        description = "Hands out unique, time-ordered 64-bit IDs.",
+        subcommands = {Serve.class, Next.class, Decode.class, Init.class, Nodes.class},
+        scope = CommandLine.ScopeType.INHERIT,
+        mixinStandardHelpOptions = true,
+        versionProvider = Main.Version.class,
+        sortOptions = false,
+        usageHelpWidth = 100,
+        abbreviateSynopsis = true,
+        footer = {
+            "",
+            "Every option can be set as an environment variable: --node-id is MINTMARK_NODE_ID.",
+            "Exit status: 0 done, 1 the surroundings said no, 2 wrong arguments or input."
+        })
+public final class Main {
+    static final int SURROUNDINGS = 1;
+    static final int MISTAKE = 2;
+
+    private static final int OUTPUT_BUFFER_BYTES = 65_536;
+
+    final InputStream in;
+    final Output out;
+    final PrintWriter err;
+
+    private Main(InputStream in, Writer out, PrintWriter err) {
+        this.in = in;
+        this.out = new Output(out);
+        this.err = err;
+    }
+
+    public static void main(String[] args) {
+        // Not System.out, which hides a closed pipe.
+        Writer out = new BufferedWriter(
+                new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8), OUTPUT_BUFFER_BYTES);
+        System.exit(run(args, System.getenv(), System.in, out, new PrintWriter(System.err, true, UTF_8)));
+    }
+
+    static int run(String[] args, Map<String, String> environment, InputStream in, Writer out, PrintWriter err) {
+        return new CommandLine(new Main(in, out, err))
+                .setOut(new PrintWriter(out))
+                .setErr(err)
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setDefaultValueProvider(argument -> Values.fromEnvironment(argument, environment))
+                .registerConverter(Duration.class, Values.converter(Values::duration))
+                .registerConverter(Layout.class, Values.converter(Layout::parse))
+                .registerConverter(InetSocketAddress.class, Values.converter(Values::address))
+                .setParameterExceptionHandler(Main::onWrongArguments)
+                .setExecutionExceptionHandler((failure, command, parsed) -> onFailure(failure, err))
+                .execute(args);
+    }
+
+    private static int onWrongArguments(ParameterException mistake, String[] args) {
+        CommandLine command = mistake.getCommandLine();
+        if (args.length == 0) {
+            command.usage(command.getErr());
+            return MISTAKE;
+        }
+        command.getErr().println("mintmark: " + Values.withoutPasswords(String.valueOf(mistake.getMessage()), args));
+        CommandLine.UnmatchedArgumentException.printSuggestions(mistake, command.getErr());
+        command.getErr().println("See: " + command.getCommandSpec().qualifiedName() + " --help");
+        return MISTAKE;
+    }
+
+    private static int onFailure(Exception failure, PrintWriter err) throws Exception {
+        if (failure instanceof Output.Closed) {
+            return 0;
+        }
+        boolean mistake = failure instanceof IllegalArgumentException;
+        if (!(mistake
+                || failure instanceof RegistryException
+                || failure instanceof IdUnavailableException
+                || failure instanceof IOException)) {
+            throw failure;
+        }
+        err.println("mintmark: " + failure.getMessage());
+        return mistake ? MISTAKE : SURROUNDINGS;
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {
+                "mintmark " + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(not packaged)")
+            };
+        }
+    }
+}

@@ -1,0 +1,30 @@
+package io.mintmark.server.cli;
+
+import io.mintmark.Mintmark;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that name a registry. */
+class RegistryOptions {
+    @Option(
+            names = "--standalone",
+            description = "This machine is the only one that mints: use a registry in this user's state folder.")
+    private boolean standalone;
+
+    @Option(
+            names = "--registry",
+            paramLabel = "URL",
+            description =
+                    "The registry that all boxes of the data centre share: file:PATH or etcd://HOST:PORT,HOST:PORT[/PREFIX].")
+    private @Nullable String registry;
+
+    Mintmark.Builder builder() {
+        Mintmark.Builder builder = Mintmark.builder();
+        if (standalone) {
+            builder.standalone();
+        }
+        Optional.ofNullable(registry).ifPresent(builder::registry);
+        return builder;
+    }
+}

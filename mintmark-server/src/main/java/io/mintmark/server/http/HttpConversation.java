@@ -1,0 +1,125 @@
+package io.mintmark.server.http;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.mintmark.server.net.Conversation;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelPipeline;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpDecoderConfig;
+import io.netty.handler.codec.http.HttpObject;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.handler.codec.http.TooLongHttpHeaderException;
+import io.netty.handler.codec.http.TooLongHttpLineException;
+import io.netty.util.ReferenceCountUtil;
+import org.jspecify.annotations.Nullable;
+
+/** One HTTP connection: gathers each request, enforces the size limits, and keeps the connection alive or not. */
+final class HttpConversation extends Conversation {
+    static final int MAX_LINE_BYTES = 4096;
+    static final int MAX_HEADER_BYTES = 16_384;
+    static final int MAX_BODY_BYTES = 16_384;
+
+    private final Routes routes;
+    private @Nullable HttpRequest arriving;
+    private long bodyBytes;
+
+    HttpConversation(Routes routes) {
+        this.routes = routes;
+    }
+
+    @Override
+    protected void addCodec(ChannelPipeline pipeline) {
+        pipeline.addLast(new HttpServerCodec(
+                new HttpDecoderConfig().setMaxInitialLineLength(MAX_LINE_BYTES).setMaxHeaderSize(MAX_HEADER_BYTES)));
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+        try {
+            if (message instanceof HttpObject part && part.decoderResult().isFailure()) {
+                rejectMalformed(part.decoderResult().cause());
+                return;
+            }
+            if (message instanceof HttpRequest request) {
+                begin(request);
+            }
+            if (message instanceof HttpContent content && arriving != null) {
+                receive(arriving, content);
+            }
+        } finally {
+            ReferenceCountUtil.release(message);
+        }
+    }
+
+    private void begin(HttpRequest request) {
+        arriving = request;
+        bodyBytes = 0;
+        if (HttpUtil.getContentLength(request, 0L) > MAX_BODY_BYTES) {
+            rejectBody();
+        } else if (HttpUtil.is100ContinueExpected(request)) {
+            enqueueInterim(() ->
+                    completedFuture(new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE)));
+        }
+    }
+
+    /** No route reads a body, so it is only counted. */
+    private void receive(HttpRequest request, HttpContent content) {
+        bodyBytes += content.content().readableBytes();
+        if (bodyBytes > MAX_BODY_BYTES) {
+            rejectBody();
+        } else if (content instanceof LastHttpContent) {
+            arriving = null;
+            boolean keepAlive = HttpUtil.isKeepAlive(request);
+            Turn turn = () -> routes.respond(request, loop()).thenApply(response -> {
+                if (!keepAlive || isLastTurn()) {
+                    HttpUtil.setKeepAlive(response, false);
+                } else if (!request.protocolVersion().isKeepAliveDefault()) {
+                    HttpUtil.setKeepAlive(response.headers(), request.protocolVersion(), true);
+                }
+                return response;
+            });
+            if (keepAlive) {
+                enqueue(turn);
+            } else {
+                enqueueLast(turn);
+            }
+        }
+    }
+
+    private void rejectMalformed(Throwable cause) {
+        if (cause instanceof TooLongHttpLineException) {
+            reject(
+                    HttpResponseStatus.REQUEST_URI_TOO_LONG,
+                    "the request line is longer than " + MAX_LINE_BYTES + " bytes");
+        } else if (cause instanceof TooLongHttpHeaderException) {
+            reject(
+                    HttpResponseStatus.REQUEST_HEADER_FIELDS_TOO_LARGE,
+                    "the headers are longer than " + MAX_HEADER_BYTES + " bytes");
+        } else {
+            reject(HttpResponseStatus.BAD_REQUEST, "this is not a well-formed HTTP/1.1 request");
+        }
+    }
+
+    private void rejectBody() {
+        reject(
+                HttpResponseStatus.REQUEST_ENTITY_TOO_LARGE,
+                "the body is longer than " + MAX_BODY_BYTES + " bytes; no route needs one");
+    }
+
+    private void reject(HttpResponseStatus status, String detail) {
+        arriving = null;
+        enqueueLast(() -> {
+            FullHttpResponse response = Responses.badRequest(status, detail);
+            HttpUtil.setKeepAlive(response, false);
+            return completedFuture(response);
+        });
+    }
+}

@@ -1,0 +1,140 @@
+package io.mintmark.server.http;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.mintmark.IdFormat;
+import io.mintmark.IdUnavailableException;
+import io.mintmark.Layout;
+import io.mintmark.Refusal;
+import io.mintmark.server.net.Conversation;
+import io.mintmark.server.service.IdService;
+import io.mintmark.server.service.Json;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.QueryStringDecoder;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Maps a request to its response. */
+public final class Routes {
+    private static final String DECODE = "/v1/decode/";
+    private static final List<HttpMethod> READING = List.of(HttpMethod.GET, HttpMethod.HEAD);
+    private static final List<HttpMethod> MINTING = List.of(HttpMethod.GET, HttpMethod.HEAD, HttpMethod.POST);
+
+    private record Call(HttpRequest request, QueryStringDecoder target, ScheduledExecutorService loop) {
+        @Nullable
+        String parameter(String name) {
+            List<String> values = target.parameters().getOrDefault(name, List.of());
+            if (values.size() > 1) {
+                throw new IllegalArgumentException(name + " is given more than once");
+            }
+            return values.isEmpty() ? null : values.get(0);
+        }
+
+        boolean wantsText() {
+            return Accept.prefersText(request.headers().get(HttpHeaderNames.ACCEPT, ""));
+        }
+    }
+
+    private record Route(List<HttpMethod> methods, Function<Call, CompletableFuture<FullHttpResponse>> handler) {}
+
+    private final IdService service;
+    private final Map<String, Route> routes;
+
+    public Routes(IdService service, Supplier<CompletableFuture<String>> metrics) {
+        this.service = service;
+        this.routes = Map.of(
+                "/v1/id",
+                new Route(MINTING, call -> mint(call, 1, IdBodies.JSON_ONE)),
+                "/v1/ids",
+                new Route(
+                        MINTING,
+                        call -> mint(
+                                call,
+                                IdService.parseCount(requireNonNullElse(call.parameter("count"), "")),
+                                IdBodies.JSON_MANY)),
+                DECODE,
+                immediate(this::decode),
+                "/v1/status",
+                immediate(call -> Responses.json(service.status())),
+                "/livez",
+                immediate(call -> Responses.ok(Responses.TEXT, "alive\n")),
+                "/readyz",
+                immediate(call -> readiness()),
+                "/metrics",
+                new Route(READING, call -> metrics.get().thenApply(page -> Responses.ok(Responses.PROMETHEUS, page))));
+    }
+
+    public Conversation newConversation() {
+        return new HttpConversation(this);
+    }
+
+    CompletableFuture<FullHttpResponse> respond(HttpRequest request, ScheduledExecutorService loop) {
+        try {
+            QueryStringDecoder target = new QueryStringDecoder(request.uri());
+            Route route = routes.get(target.path().startsWith(DECODE) ? DECODE : target.path());
+            if (route == null) {
+                return completedFuture(Responses.problem(
+                        HttpResponseStatus.NOT_FOUND,
+                        "not_found",
+                        "no such route; there are "
+                                + String.join(", ", new TreeSet<>(routes.keySet()))
+                                        .replace(DECODE, DECODE + "{id}")));
+            }
+            return route.methods.contains(request.method())
+                    ? route.handler.apply(new Call(request, target, loop))
+                    : completedFuture(wrongMethod(route));
+        } catch (IllegalArgumentException e) {
+            return completedFuture(
+                    Responses.badRequest(HttpResponseStatus.BAD_REQUEST, String.valueOf(e.getMessage())));
+        }
+    }
+
+    private static Route immediate(Function<Call, FullHttpResponse> handler) {
+        return new Route(READING, handler.andThen(CompletableFuture::completedFuture));
+    }
+
+    private static FullHttpResponse wrongMethod(Route route) {
+        String allowed = route.methods.stream().map(HttpMethod::name).collect(Collectors.joining(", "));
+        FullHttpResponse response =
+                Responses.badRequest(HttpResponseStatus.METHOD_NOT_ALLOWED, "this route takes " + allowed);
+        response.headers().set(HttpHeaderNames.ALLOW, allowed);
+        return response;
+    }
+
+    private CompletableFuture<FullHttpResponse> mint(Call call, int count, IdBodies json) {
+        IdBodies form = call.wantsText() ? IdBodies.LINES : json;
+        return service.mint(count, call.loop).handle((ids, failure) -> {
+            if (failure == null) {
+                return form.response(ids);
+            }
+            IdUnavailableException refusal = IdService.refusalIn(failure);
+            return Responses.refusal(refusal.reason(), refusal.detail());
+        });
+    }
+
+    private FullHttpResponse decode(Call call) {
+        String text = call.target.path().substring(DECODE.length()).strip();
+        String named = call.parameter("layout");
+        Layout layout = named == null || named.isEmpty() ? service.layout() : Layout.parse(named);
+        return Responses.json(Json.decoded(layout.decode(IdFormat.of(text).parse(text))));
+    }
+
+    private FullHttpResponse readiness() {
+        Refusal refusal = service.unreadiness();
+        return refusal == null
+                ? Responses.ok(Responses.TEXT, "ready\n")
+                : Responses.refusal(refusal.reason(), refusal.detail());
+    }
+}

@@ -1,0 +1,5 @@
+/** The HTTP adapter. */
+@NullMarked
+package io.mintmark.server.http;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,200 @@
+package io.mintmark.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.mintmark.Layout;
+import io.mintmark.Mintmark;
+import io.mintmark.Registry;
+import io.mintmark.RegistryException;
+import io.mintmark.store.Store;
+import io.mintmark.store.StoreException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** What every store must do, against its real server. Extend it once for each store. */
+public abstract class StoreContract {
+    private String registry = "";
+
+    /** Opens another connection to the registry of this name, which starts out empty. */
+    protected abstract Store open(String name);
+
+    @BeforeEach
+    void nameANewRegistry() {
+        registry = "r" + UUID.randomUUID().toString().replace("-", "");
+    }
+
+    @Test
+    void anEmptyStoreHasNothing() throws StoreException {
+        try (Store store = open(registry)) {
+            assertThat(store.read("header")).isNull();
+            assertThat(store.list()).isEmpty();
+        }
+    }
+
+    @Test
+    void aKeyIsCreatedOnlyOnce() throws StoreException {
+        try (Store store = open(registry)) {
+            assertThat(store.compareAndSet("node-1", null, "first")).isTrue();
+            assertThat(store.compareAndSet("node-1", null, "second")).isFalse();
+            assertThat(store.read("node-1")).isEqualTo("first");
+        }
+    }
+
+    @Test
+    void aWriteNeedsExactlyTheStoredValue() throws StoreException {
+        try (Store store = open(registry)) {
+            assertThat(store.compareAndSet("node-1", "abc", "x")).isFalse();
+            assertThat(store.read("node-1")).isNull();
+            store.compareAndSet("node-1", null, "abc");
+            for (String almost : List.of("ABC", "ab", "abcd", "abc ", "")) {
+                assertThat(store.compareAndSet("node-1", almost, "x"))
+                        .as(almost)
+                        .isFalse();
+            }
+            assertThat(store.compareAndSet("node-1", "abc", "def")).isTrue();
+            assertThat(store.compareAndSet("node-1", "abc", "late")).isFalse();
+            assertThat(store.read("node-1")).isEqualTo("def");
+        }
+    }
+
+    @Test
+    void anyPrintableTextOutlivesItsConnection() throws StoreException {
+        String text =
+                IntStream.rangeClosed('!', '~').mapToObj(Character::toString).collect(Collectors.joining(" "));
+        try (Store store = open(registry)) {
+            store.compareAndSet("header", null, text);
+        }
+        try (Store store = open(registry)) {
+            assertThat(store.read("header")).isEqualTo(text);
+        }
+    }
+
+    @Test
+    void aListingHoldsEveryRecordOfItsRegistryAndNoOther() throws StoreException {
+        Map<String, String> written = new HashMap<>();
+        try (Store store = open(registry);
+                Store neighbour = open(registry + "x")) {
+            neighbour.compareAndSet("node-2000", null, "other");
+            for (int nodeId = 0; nodeId < 1024; nodeId++) {
+                written.put("node-" + nodeId, "value " + nodeId);
+                store.compareAndSet("node-" + nodeId, null, "value " + nodeId);
+            }
+            assertThat(store.list()).isEqualTo(written);
+            assertThat(neighbour.read("node-1")).isNull();
+        }
+    }
+
+    @Test
+    void theClockIsUnixTimeRoundedDownByAtMostASecond() throws StoreException {
+        try (Store store = open(registry)) {
+            long before = System.currentTimeMillis();
+            assertThat(store.clockMillis()).isBetween(before - 1000, System.currentTimeMillis());
+        }
+    }
+
+    @Test
+    void racingWritersNeverBothWin() throws Exception {
+        List<List<Integer>> won = Together.run(8, writer -> {
+            List<Integer> mine = new ArrayList<>();
+            try (Store store = open(registry)) {
+                while (mine.size() < 15) {
+                    String seen = store.read("counter");
+                    int next = seen == null ? 1 : Integer.parseInt(seen) + 1;
+                    if (store.compareAndSet("counter", seen, Integer.toString(next))) {
+                        mine.add(next);
+                    }
+                }
+            }
+            return mine;
+        });
+        assertThat(won.stream().flatMap(List::stream))
+                .containsExactlyInAnyOrderElementsOf(
+                        IntStream.rangeClosed(1, 120).boxed().toList());
+    }
+
+    @Test
+    void twentyBoxesRacingOnAnEmptyStoreShareARegistryAndNoNodeId() throws Exception {
+        List<Mintmark> boxes = Together.run(20, index -> box(open(registry)).open());
+        try {
+            assertThat(boxes).flatMap(box -> box.status().nodeIds()).hasSize(20).doesNotHaveDuplicates();
+            assertThat(boxes.stream().map(box -> box.status().registryId()).distinct())
+                    .hasSize(1);
+            assertThat(Together.run(20, index -> boxes.get(index).nextIds(2000)).stream()
+                            .flatMapToLong(LongStream::of)
+                            .distinct()
+                            .count())
+                    .isEqualTo(40_000);
+        } finally {
+            boxes.forEach(Mintmark::close);
+        }
+    }
+
+    @Test
+    void aClaimWhoseReplyWasLostIsAdopted() throws StoreException {
+        AtomicInteger claims = new AtomicInteger();
+        Store forgetful = new ForwardingStore(open(registry)) {
+            @Override
+            public boolean compareAndSet(String key, @Nullable String expected, String value) throws StoreException {
+                boolean written = super.compareAndSet(key, expected, value);
+                if (key.startsWith("node-") && claims.incrementAndGet() == 1) {
+                    throw StoreException.temporary("the reply was lost");
+                }
+                return written;
+            }
+        };
+        try (Mintmark box = box(forgetful).open();
+                Store store = open(registry)) {
+            assertThat(store.list())
+                    .containsOnlyKeys(
+                            "header",
+                            "node-" + box.layout().decode(box.nextId()).node());
+            assertThat(claims).hasValueGreaterThan(1);
+        }
+    }
+
+    @Test
+    void aReleaseHandsTheNodeIdOnAboveItsLastId() throws StoreException {
+        long last;
+        try (Mintmark box = box(open(registry)).nodeId(7).open()) {
+            last = box.nextId();
+        }
+        try (Store store = open(registry)) {
+            assertThat(store.read("node-7"))
+                    .startsWith(
+                            "mintUntil=" + Layout.DEFAULT.decode(last).time().toEpochMilli() + " holder= ");
+        }
+        try (Mintmark successor = box(open(registry)).nodeId(7).open()) {
+            assertThat(Layout.DEFAULT.decode(successor.nextId()).time())
+                    .isAfter(Layout.DEFAULT.decode(last).time());
+        }
+    }
+
+    @Test
+    void aCorruptRecordIsAnErrorAndStaysAsItIs() throws StoreException {
+        try (Store store = open(registry);
+                Registry prepared = box(open(registry)).openRegistry()) {
+            prepared.init();
+            store.compareAndSet("node-3", null, "mintUntil=17");
+            Map<String, String> before = store.list();
+            assertThatThrownBy(() -> box(open(registry)).open())
+                    .isInstanceOf(RegistryException.class)
+                    .hasMessageContainingAll("node-3", "corrupt");
+            assertThat(store.list()).isEqualTo(before);
+        }
+    }
+
+    private static Mintmark.Builder box(Store store) {
+        return Mintmark.builder().store(store).datacenter(0).assumeNew(true);
+    }
+}
