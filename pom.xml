@@ -17,6 +17,7 @@
     <module>mintmark-micrometer</module>
     <module>mintmark-server</module>
     <module>benchmarks</module>
+    <module>stress</module>
   </modules>
 
   <properties>

@@ -21,6 +21,10 @@
       <artifactId>mintmark-micrometer</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.mintmark</groupId>
+      <artifactId>mintmark-testkit</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>

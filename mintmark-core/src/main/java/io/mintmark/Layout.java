@@ -1,5 +1,7 @@
 package io.mintmark;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -22,11 +24,13 @@ public final class Layout {
     private static final int MOST_MINTING_NODE_BITS = 16;
 
     private final LayoutSpec spec;
+    private final String fields;
     private final String name;
 
-    private Layout(LayoutSpec spec, String name) {
+    private Layout(LayoutSpec spec, @Nullable String preset) {
         this.spec = spec;
-        this.name = name;
+        this.fields = spec.toString();
+        this.name = requireNonNullElse(preset, fields);
     }
 
     /**
@@ -39,7 +43,7 @@ public final class Layout {
         String name = text.strip().toLowerCase(Locale.ROOT);
         String preset = LayoutSpec.PRESETS.get(name);
         LayoutSpec spec = LayoutSpec.parse(preset == null ? name : preset);
-        return new Layout(spec, preset == null ? spec.toString() : name);
+        return new Layout(spec, preset == null ? null : name);
     }
 
     /**
@@ -83,7 +87,7 @@ public final class Layout {
 
     /** The fields in the form that {@link #parse} reads, the same for every spelling of this layout. */
     public String fields() {
-        return spec.toString();
+        return fields;
     }
 
     void requireMintable() {

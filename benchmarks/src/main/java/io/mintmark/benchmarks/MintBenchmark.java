@@ -6,11 +6,8 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.mintmark.Layout;
 import io.mintmark.Mintmark;
 import io.mintmark.micrometer.MintmarkMetrics;
+import io.mintmark.testkit.Scratch;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Comparator;
-import java.util.stream.Stream;
 import org.agrona.concurrent.SnowflakeIdGenerator;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Fork;
@@ -37,25 +34,21 @@ public class MintBenchmark {
     @SuppressWarnings("NullAway.Init") // JMH calls open() first.
     public abstract static class Box {
         Mintmark ids;
-        private Path folder;
+        private Scratch scratch;
 
         abstract Mintmark.Builder builder();
 
         @Setup
         public void open() throws IOException {
-            folder = Files.createTempDirectory("mintmark-bench");
-            ids = builder().registry("file:" + folder).open();
+            scratch = Scratch.create();
+            ids = builder().registry("file:" + scratch.folder()).open();
             new MintmarkMetrics(ids).bindTo(new SimpleMeterRegistry());
         }
 
         @TearDown
         public void close() throws IOException {
             ids.close();
-            try (Stream<Path> files = Files.walk(folder)) {
-                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                    Files.delete(file);
-                }
-            }
+            scratch.close();
         }
     }
 

@@ -1,15 +1,14 @@
 package io.mintmark.server.service;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
 import com.google.gson.JsonObject;
 import io.mintmark.IdUnavailableException;
 import io.mintmark.Layout;
 import io.mintmark.Mintmark;
-import io.mintmark.PendingIds;
 import io.mintmark.Refusal;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +19,7 @@ public final class IdService {
     private static final Refusal DRAINING = new Refusal(Refusal.Reason.NO_LEASE, "this box is shutting down");
 
     private final Mintmark box;
+    private final Map<ScheduledExecutorService, WaitingLine> lines = new ConcurrentHashMap<>();
     private volatile boolean draining;
 
     public IdService(Mintmark box) {
@@ -42,9 +42,7 @@ public final class IdService {
     /** Mints on the caller's event loop, and goes on there after any wait. A refusal fails the future. */
     public CompletableFuture<long[]> mint(int count, ScheduledExecutorService loop) {
         long[] ids = new long[requireCount(count)];
-        CompletableFuture<long[]> result = new CompletableFuture<>();
-        advance(box.beginIds(ids), ids, result, loop);
-        return result;
+        return lines.computeIfAbsent(loop, WaitingLine::new).join(box.beginIds(ids), ids);
     }
 
     /** The refusal that failed a future of {@link #mint}. Any other failure is a bug, and is thrown again. */
@@ -71,19 +69,5 @@ public final class IdService {
     /** Turns the box unready. It still serves the requests that reach it. */
     public void drain() {
         draining = true;
-    }
-
-    private static void advance(
-            PendingIds pending, long[] ids, CompletableFuture<long[]> result, ScheduledExecutorService loop) {
-        try {
-            long pauseNanos = pending.advance();
-            if (pauseNanos == 0) {
-                result.complete(ids);
-            } else {
-                var unused = loop.schedule(() -> advance(pending, ids, result, loop), pauseNanos, NANOSECONDS);
-            }
-        } catch (IdUnavailableException refusal) {
-            result.completeExceptionally(refusal);
-        }
     }
 }

@@ -1,0 +1,486 @@
+package io.mintmark.lease;
+
+import static io.mintmark.clock.ManualClock.T;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.mintmark.Alarm.Kind;
+import io.mintmark.Layout;
+import io.mintmark.Refusal;
+import io.mintmark.Refusal.Reason;
+import io.mintmark.mint.Grant;
+import io.mintmark.mint.Mint;
+import io.mintmark.store.MemoryStore;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Each rule of the lease, one at a time. The lease is 30 s. */
+class LeasesTest {
+    private static final Request READ_CLOCK = new Request.ReadClock();
+    private static final Request READ_HEADER = new Request.Read("header");
+
+    private long storeMillis = T;
+    private final MemoryStore store = new MemoryStore(() -> storeMillis);
+    private Rig box = pinned("a");
+
+    @Test
+    void aClaimReadsTheHeaderAgainBeforeItGrants() {
+        Leases.Call claim = box.beforeWrite();
+        assertThat(box.view().hindrance().detail()).contains("waiting for the registry");
+        box.make(claim);
+        assertThat(box.view().usable()).isEmpty();
+        assertThat(box.view().settled()).isFalse();
+        assertThat(box.run()).containsExactly(READ_HEADER);
+        assertThat(box.view())
+                .extracting(Leases.View::held, Leases.View::hindrance, Leases.View::settled)
+                .containsExactly(List.of(new Grant(1, 0, T + 30_000)), null, true);
+        assertThat(box.log).containsExactly("claimed node id 1 as a at 2027-01-01T00:00:00Z");
+    }
+
+    @Test
+    void aClaimStartsAboveTheOldBoundAndOnlyOnceTheClockIsPastIt() {
+        put(1, T, "z");
+        box.run();
+        assertThat(box.view().hindrance().detail())
+                .isEqualTo("waiting for node id 1, which is held by z until 2027-01-01T00:00:00Z");
+        assertThat(box.view().rejection()).isNull();
+        pass(1000);
+        box.run();
+        assertThat(box.view().held()).containsExactly(new Grant(1, T, T + 31_000));
+    }
+
+    @Test
+    void aRenewalComesEveryThirdOfTheLeaseAndGrantsOnlyWhenConfirmed() {
+        box.run();
+        pass(9999);
+        assertThat(box.run()).isEmpty();
+        pass(1);
+        Leases.Call renewal = box.beforeWrite();
+        assertThat(box.view().held()).containsExactly(new Grant(1, 0, T + 30_000));
+        box.make(renewal);
+        assertThat(box.view().held()).containsExactly(new Grant(1, 0, T + 40_000));
+        assertThat(box.millisUntilDue()).isEqualTo(10_000);
+    }
+
+    @Test
+    void aRenewalNeverLowersTheBoundAndNeverRepeatsAValue() {
+        box.run();
+        String before = store.read("node-1");
+        pass(10_000);
+        box.clock.step(-25_000);
+        box.run();
+        assertThat(record(1).mintUntilMillis()).isEqualTo(T + 30_000);
+        assertThat(store.read("node-1")).isNotEqualTo(before);
+        assertThat(box.alarms).containsExactly(Kind.CLOCK_SKEWED);
+        assertThat(box.alarmMessages.get(0)).contains("25s behind");
+    }
+
+    @Test
+    void aWriteThatDidNotLandIsSentAgainWithOneAlarmForTheEpisode() {
+        box.run();
+        for (int episode = 1; episode <= 2; episode++) {
+            pass(10_000);
+            Leases.Call first = box.beforeWrite();
+            box.fail(first);
+            assertThat(box.view().hindrance())
+                    .isEqualTo(new Refusal(Reason.NO_LEASE, "waiting for the registry: no answer"));
+            pass(250);
+            Leases.Call second = box.beforeWrite();
+            assertThat(second.request()).isEqualTo(first.request());
+            box.fail(second);
+            pass(250);
+            box.run();
+            assertThat(box.view().hindrance()).isNull();
+            assertThat(box.alarms).hasSize(episode).containsOnly(Kind.RENEWAL_FAILING);
+        }
+    }
+
+    @Test
+    void aWriteThatLandedUnansweredIsAdoptedButGrantsNothingUntilTheNextIsConfirmed() {
+        box.run();
+        pass(10_000);
+        box.landUnanswered(box.beforeWrite());
+        pass(250);
+        Leases.Call next = box.beforeWrite();
+        assertThat(box.view().held()).containsExactly(new Grant(1, 0, T + 30_000));
+        box.make(next);
+        assertThat(box.view().held()).containsExactly(new Grant(1, 0, T + 40_250));
+    }
+
+    @Test
+    void lateAndRepeatedRepliesAreIgnored() {
+        Leases.Call claim = box.beforeWrite();
+        box.fail(claim);
+        box.leases.answer(claim, new Reply.Swapped(true));
+        assertThat(box.run()).isEmpty();
+        assertThat(box.view().usable()).isEmpty();
+        assertThat(box.alarms).isEmpty();
+    }
+
+    @Test
+    void aClaimThatLosesItsRaceGrantsNothing() {
+        Leases.Call claim = box.beforeWrite();
+        put(1, T + 30_000, "z");
+        box.make(claim);
+        pass(20);
+        box.run();
+        assertThat(box.view().usable()).isEmpty();
+        assertThat(box.alarms).isEmpty();
+    }
+
+    @Test
+    void aBoxThatIsCutOffAndItsSuccessorShareNoMillisecond() {
+        box.run();
+        Rig successor = pinned("b");
+        storeMillis += 30_001;
+        successor.clock.pass(30_001);
+        successor.run();
+        for (long millis : new long[] {T + 30_000, T + 30_001}) {
+            box.clock.set(millis);
+            successor.clock.set(millis);
+            assertThat(box.mint.take(1) != Mint.NONE).isEqualTo(millis <= T + 30_000);
+            assertThat(successor.mint.take(1) != Mint.NONE).isEqualTo(millis > T + 30_000);
+        }
+    }
+
+    @Test
+    void aLostLeaseKeepsItsGrantUntilThatHasRunOutAndClaimsAnotherId() {
+        box = rig(terms("a", null, true, false), 1, 0);
+        box.run();
+        List<Grant> lost = new ArrayList<>();
+        for (int loss = 1; loss <= 4; loss++) {
+            Grant held = box.view().held().get(0);
+            lost.add(held);
+            put(held.nodeId(), held.untilMillis(), "z");
+            pass(10_000);
+            box.run();
+            pass(20);
+            box.run();
+            assertThat(box.view().held()).hasSize(1).doesNotContain(held);
+            assertThat(box.alarms).hasSize(loss).containsOnly(Kind.LEASE_LOST);
+        }
+        assertThat(box.view().usable()).contains(lost.get(2), lost.get(3)).doesNotContain(lost.get(0));
+        assertThat(box.alarmMessages.get(0)).contains("holder=z");
+    }
+
+    @Test
+    void aRecordThatWentBackwardsRaisesAnAlarm() {
+        box.run();
+        put(1, T + 29_999, "z");
+        pass(10_000);
+        box.run();
+        pass(20);
+        box.run();
+        assertThat(box.alarms).containsExactly(Kind.RECORD_WENT_BACKWARDS, Kind.LEASE_LOST);
+    }
+
+    @Test
+    void aReleaseWritesTheLastMintedMillisecond() {
+        box.run();
+        pass(5);
+        box.mint.take(1);
+        pass(5);
+        box.leases.close();
+        assertThat(box.leases.isFinished()).isFalse();
+        box.run();
+        assertThat(record(1))
+                .extracting(LeaseRecord::mintUntilMillis, LeaseRecord::holder)
+                .containsExactly(T + 5, "");
+        assertThat(box.mint.take(1)).isEqualTo(Mint.NONE);
+        assertThat(box.leases.isFinished()).isTrue();
+        assertThat(box.log).endsWith("released node id 1 as a at 2027-01-01T00:00:00.010Z");
+
+        Rig successor = pinned("b");
+        successor.run();
+        assertThat(successor.view().hindrance().detail()).contains("used up until 2027-01-01T00:00:00.005Z");
+    }
+
+    @Test
+    void aReleaseWithNoIdKeepsTheFloor() {
+        put(1, T - 7, "z");
+        box.run();
+        box.leases.close();
+        box.run();
+        assertThat(record(1).mintUntilMillis()).isEqualTo(T - 7);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aReleaseFirstSettlesAWriteInDoubt(boolean landed) {
+        box.run();
+        pass(10_000);
+        Leases.Call renewal = box.beforeWrite();
+        if (landed) {
+            renewal.request().sendTo(store);
+        }
+        box.leases.close();
+        box.run();
+        box.make(renewal);
+        assertThat(record(1).holder()).isEmpty();
+        assertThat(box.leases.isFinished()).isTrue();
+    }
+
+    @Test
+    void aReleaseLeavesASuccessorAloneAndGivesUpOnASilentStore() {
+        box.run();
+        put(1, T + 60_000, "z");
+        box.leases.close();
+        box.run();
+        pass(20);
+        box.run();
+        assertThat(box.leases.isFinished()).isTrue();
+        assertThat(record(1).holder()).isEqualTo("z");
+
+        box = rig(terms("b", 2, true, false), 1, 0);
+        box.run();
+        box.leases.close();
+        box.fail(box.beforeWrite());
+        assertThat(box.leases.isFinished()).isTrue();
+        assertThat(box.log.get(1)).startsWith("could not release node id 2");
+    }
+
+    @Test
+    void closingBeforeAClaimWritesNothing() {
+        box.leases.tick(false);
+        box.leases.close();
+        assertThat(box.run()).isEmpty();
+        assertThat(box.leases.isFinished()).isTrue();
+    }
+
+    @Test
+    void aNewRegistrySettlesForFourThirdsOfALeaseAndTwoSeconds() {
+        box = rig(terms("a", 1, false, false), 1, 0);
+        box.run();
+        assertThat(box.view().held()).containsExactly(new Grant(1, T + 42_000, T + 30_000));
+        assertThat(box.log.get(0)).endsWith("its grant begins after 2027-01-01T00:00:42Z");
+        pass(42_001);
+        box.run();
+        assertThat(box.mint.take(1)).isPositive();
+    }
+
+    @Test
+    void theLoserOfTheHeaderRaceAdoptsTheWinners() {
+        Leases.Call creation = box.before(request -> request instanceof Request.Swap);
+        Rig winner = rig(terms("b", 2, false, false), 1, 9);
+        winner.run();
+        box.make(creation);
+        box.run();
+        assertThat(box.view().header()).isEqualTo(winner.view().header());
+        assertThat(box.view().held().get(0).floorMillis()).isEqualTo(T + 42_000);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aWipeInTheMiddleOfAClaimIsNoticedAndSettledWhateverWasAssumed(boolean localStore) {
+        box = rig(terms("a", 1, true, localStore), 1, 0);
+        Leases.Call claim = box.beforeWrite();
+        String registryId = box.view().header().registryId();
+        store.entries.clear();
+        box.make(claim);
+        box.run();
+        assertThat(box.view().held().get(0).floorMillis()).isEqualTo(T + 42_000);
+        assertThat(Header.parse(store.read("header")).registryId()).isEqualTo(registryId);
+    }
+
+    @Test
+    void aClockAheadSendsNoWriteUntilItIsCorrected() {
+        box.run();
+        for (int episode = 1; episode <= 2; episode++) {
+            pass(10_000);
+            box.clock.step(10_001);
+            assertThat(box.run()).containsExactly(READ_CLOCK);
+            assertThat(box.view().hindrance().reason()).isEqualTo(Reason.CLOCK_AHEAD);
+            assertThat(box.view().hindrance().detail()).contains("10s ahead");
+            pass(1000);
+            assertThat(box.run()).containsExactly(READ_CLOCK);
+            box.clock.step(-1);
+            pass(1000);
+            assertThat(box.run()).hasSize(2);
+            assertThat(box.alarms).hasSize(episode).containsOnly(Kind.CLOCK_AHEAD);
+            box.clock.step(-10_000);
+        }
+    }
+
+    @Test
+    void aClockThatJumpsInTheMiddleOfAClaimSendsNoWrite() {
+        Leases.Call listing = box.before(request -> request instanceof Request.ListAll);
+        box.clock.step(3_600_000);
+        box.make(listing);
+        assertThat(box.run()).containsExactly(READ_CLOCK);
+        assertThat(box.view().rejection()).isNull();
+    }
+
+    @Test
+    void aSlowReadingOfTheStoresClockIsNoAlarm() {
+        Leases.Call reading = box.before(READ_CLOCK::equals);
+        box.clock.pass(20_000);
+        box.make(reading);
+        assertThat(box.alarms).isEmpty();
+        assertThat(box.millisUntilDue()).isEqualTo(250);
+    }
+
+    @Test
+    void aStoreWhoseClockStepsBackStopsNobodyAtOnce() {
+        box.run();
+        storeMillis -= 3_600_000;
+        for (int renewal = 0; renewal < 360; renewal++) {
+            pass(10_000);
+            box.run();
+        }
+        assertThat(box.mint.take(1)).isPositive();
+        assertThat(box.alarms).containsExactly(Kind.CLOCK_SKEWED);
+    }
+
+    /** Its records would otherwise end ever further ahead, beyond the settling time that a wipe relies on. */
+    @Test
+    void aBoxWhoseClocksBothRunFastIsStoppedAtTheGate() {
+        for (int renewal = 0; renewal < 10_000; renewal++) {
+            box.run();
+            assertThat(record(1).mintUntilMillis()).isLessThanOrEqualTo(storeMillis + 40_000);
+            pass(10_000);
+            box.clock.pass(2);
+        }
+        assertThat(box.alarms).contains(Kind.CLOCK_AHEAD);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"10000,false", "10001,true"})
+    void aClockFarBehindDoesNotStart(long behindMillis, boolean rejected) {
+        box.clock.step(-behindMillis);
+        box.run();
+        assertThat(box.view().rejection() != null).isEqualTo(rejected);
+        assertThat(store.entries.isEmpty()).isEqualTo(rejected);
+    }
+
+    @Test
+    void aWaitingCallerBringsTheRenewalForwardOnlyIfTheGrantIsOver() {
+        box.run();
+        box.clock.step(30_000);
+        storeMillis += 30_000;
+        box.leases.tick(true);
+        assertThat(box.run()).isEmpty();
+        box.clock.step(1);
+        assertThat(box.run()).isEmpty();
+        box.leases.tick(true);
+        box.fail(box.before(READ_CLOCK::equals));
+        box.leases.tick(true);
+        assertThat(box.run()).as("a failed attempt is not hurried").isEmpty();
+    }
+
+    @Test
+    void aLocalStoreHasNoClockNoSettlingTimeAndNoLongestLease() {
+        box = rig(terms("a", 1, false, true), 1, 0);
+        assertThat(box.run()).filteredOn(READ_CLOCK::equals).hasSize(1);
+        assertThat(box.mint.take(1)).isPositive();
+        Rig patient = rig(new Terms(Rig.FOUR_NODE_IDS, 0, 2, 600_000, false, true, "b"), 1, 0);
+        assertThat(patient.run()).doesNotContain(READ_CLOCK);
+        assertThat(patient.view().held()).hasSize(1);
+    }
+
+    @Test
+    void aHeaderRejectsOtherTermsUntilItIsWidened() {
+        box.run();
+        Header header = box.view().header();
+        Map<String, Terms> others = Map.of(
+                "init --datacenter 1", new Terms(Rig.FOUR_NODE_IDS, 1, null, 30_000, true, false, "b"),
+                "init --lease 30001ms", new Terms(Rig.FOUR_NODE_IDS, 0, null, 30_001, true, false, "b"));
+        others.forEach((remedy, terms) -> {
+            store.entries.put("header", header.encode());
+            Rig refused = rig(terms, 1, 0);
+            refused.run();
+            assertThat(refused.view().rejection()).contains(remedy);
+            assertThat(refused.millisUntilDue()).isEqualTo(1000);
+            store.entries.put("header", header.admitting(terms).encode());
+            Rig admitted = rig(terms, 1, 0);
+            admitted.run();
+            assertThat(admitted.view().held().get(0).nodeId() / 4).isEqualTo(terms.datacenter());
+        });
+        assertThat(header.admitting(terms("c", null, true, false))).isEqualTo(header);
+        Terms otherLayout = new Terms(Layout.DEFAULT, 0, null, 30_000, true, false, "b");
+        assertThatThrownBy(() -> header.admitting(otherLayout)).hasMessageContaining("layout");
+        assertThatThrownBy(() -> header.requireAdmits(otherLayout)).hasMessageContaining("layout");
+    }
+
+    @Test
+    void aCorruptRecordDoesNotStopARunningBox() {
+        box.run();
+        store.entries.put("node-1", "mintUntil=17");
+        pass(10_000);
+        box.run();
+        pass(20);
+        box.run();
+        assertThat(box.view().hindrance().detail()).contains("corrupt");
+        assertThat(box.view().rejection()).isNull();
+        assertThat(box.mint.take(1)).isPositive();
+    }
+
+    @Test
+    void aDriversBugIsAnUnknownOutcome() {
+        MemoryStore broken = new MemoryStore(() -> {
+            throw new IllegalStateException("bug");
+        });
+        assertThat(READ_CLOCK.sendTo(broken))
+                .isEqualTo(new Reply.Failure("java.lang.IllegalStateException: bug", false));
+    }
+
+    @Test
+    void aClaimPicksAmongTheOlderHalfOfTheFreeIds() {
+        Set<Integer> picked = new HashSet<>();
+        for (long seed = 0; seed < 40; seed++) {
+            store.entries.clear();
+            put(0, T - 1, "z");
+            put(1, T - 3, "z");
+            put(2, T - 2, "z");
+            Rig claimant = rig(terms("a", null, true, false), 1, seed);
+            claimant.run();
+            picked.add(claimant.view().held().get(0).nodeId());
+        }
+        assertThat(picked).containsExactlyInAnyOrder(1, 3);
+    }
+
+    @Test
+    void lanesMintWithWhatTheyCanGetAndShareTheirAlarms() {
+        put(0, T + 999_000, "z");
+        box = rig(terms("a", null, true, false), 4, 0);
+        box.run();
+        assertThat(box.view().held()).extracting(Grant::nodeId).containsExactlyInAnyOrder(1, 2, 3);
+        assertThat(box.view().hindrance().detail()).contains("4 of 4 in use");
+        assertThat(box.view().settled()).isTrue();
+        pass(10_000);
+        box.clock.step(3_600_000);
+        box.run();
+        assertThat(box.alarms).containsExactly(Kind.CLOCK_AHEAD);
+    }
+
+    private void pass(long millis) {
+        box.clock.pass(millis);
+        storeMillis += millis;
+    }
+
+    private void put(int nodeId, long untilMillis, String holder) {
+        store.entries.put(LeaseRecord.key(nodeId), new LeaseRecord(untilMillis, holder, 99).encode());
+    }
+
+    private LeaseRecord record(int nodeId) {
+        return LeaseRecord.parse(nodeId, store.read(LeaseRecord.key(nodeId)));
+    }
+
+    private Rig pinned(String holder) {
+        return rig(terms(holder, 1, true, false), 1, holder.hashCode());
+    }
+
+    private Rig rig(Terms terms, int lanes, long seed) {
+        return new Rig(store, terms, lanes, seed);
+    }
+
+    private static Terms terms(String holder, Integer nodeId, boolean assumeNew, boolean localStore) {
+        return new Terms(Rig.FOUR_NODE_IDS, 0, nodeId, 30_000, assumeNew, localStore, holder);
+    }
+}

@@ -1,0 +1,96 @@
+package io.mintmark.lease;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.mintmark.Alarm;
+import io.mintmark.Layout;
+import io.mintmark.clock.ManualClock;
+import io.mintmark.mint.Mint;
+import io.mintmark.store.MemoryStore;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.Predicate;
+
+/** One box's leases, driven by hand against a store in memory. */
+final class Rig implements Leases.Observer {
+    static final Layout FOUR_NODE_IDS = Layout.parse("time=41,node=3,sequence=4,epoch=2020-01-01T00:00:00Z");
+
+    final ManualClock clock = new ManualClock();
+    final Mint mint = new Mint(FOUR_NODE_IDS, clock);
+    final List<String> log = new ArrayList<>();
+    final List<Alarm.Kind> alarms = new ArrayList<>();
+    final List<String> alarmMessages = new ArrayList<>();
+    final Leases leases;
+    private final MemoryStore store;
+
+    Rig(MemoryStore store, Terms terms, int lanes, long seed) {
+        this.store = store;
+        this.leases = new Leases(terms, lanes, mint, clock, new SplittableRandom(seed), this);
+    }
+
+    /** Makes every call that is due, and returns them. */
+    List<Request> run() {
+        return runUntil(request -> false).stream().map(Leases.Call::request).toList();
+    }
+
+    /** Makes the calls before the first that matches, and returns that one unmade. */
+    Leases.Call before(Predicate<Request> wanted) {
+        List<Leases.Call> calls = runUntil(wanted);
+        Leases.Call last = calls.get(calls.size() - 1);
+        assertThat(last.request()).matches(wanted);
+        return last;
+    }
+
+    Leases.Call beforeWrite() {
+        return before(
+                request -> request instanceof Request.Swap swap && !swap.key().equals(Header.KEY));
+    }
+
+    void make(Leases.Call call) {
+        leases.answer(call, call.request().sendTo(store));
+    }
+
+    void fail(Leases.Call call) {
+        leases.answer(call, new Reply.Failure("no answer", false));
+    }
+
+    void landUnanswered(Leases.Call call) {
+        call.request().sendTo(store);
+        fail(call);
+    }
+
+    Leases.View view() {
+        return leases.view();
+    }
+
+    long millisUntilDue() {
+        return leases.nanosUntilDue() / 1_000_000;
+    }
+
+    @Override
+    public void log(String message) {
+        log.add(message);
+    }
+
+    @Override
+    public void alarm(Alarm.Kind kind, String message) {
+        alarms.add(kind);
+        alarmMessages.add(message);
+    }
+
+    private List<Leases.Call> runUntil(Predicate<Request> wanted) {
+        List<Leases.Call> calls = new ArrayList<>();
+        leases.tick(false);
+        for (Leases.Call call = leases.nextCall(); call != null; call = leases.nextCall()) {
+            calls.add(call);
+            assertThat(calls.size()).as("calls without a rest").isLessThan(100);
+            if (wanted.test(call.request())) {
+                break;
+            }
+            make(call);
+            leases.tick(false);
+        }
+        return calls;
+    }
+}

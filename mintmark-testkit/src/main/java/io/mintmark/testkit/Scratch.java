@@ -1,0 +1,23 @@
+package io.mintmark.testkit;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.stream.Stream;
+
+/** A temporary folder, for where JUnit's own is not at hand. */
+public record Scratch(Path folder) implements AutoCloseable {
+    public static Scratch create() throws IOException {
+        return new Scratch(Files.createTempDirectory("mintmark-"));
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
+            }
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Races threads on the mint with jcstress. */
+@NullMarked
+package io.mintmark.stress;
+
+import org.jspecify.annotations.NullMarked;
