@@ -15,9 +15,11 @@
     <module>mintmark-testkit</module>
     <module>mintmark-etcd</module>
     <module>mintmark-micrometer</module>
+    <module>mintmark-client</module>
     <module>mintmark-server</module>
     <module>benchmarks</module>
     <module>stress</module>
+    <module>fleet-run</module>
   </modules>
 
   <properties>
@@ -34,6 +36,11 @@
       <dependency>
         <groupId>io.mintmark</groupId>
         <artifactId>mintmark-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.mintmark</groupId>
+        <artifactId>mintmark-client</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

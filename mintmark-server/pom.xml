@@ -25,6 +25,10 @@
       <artifactId>mintmark-micrometer</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.mintmark</groupId>
+      <artifactId>mintmark-client</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-codec-http</artifactId>
     </dependency>

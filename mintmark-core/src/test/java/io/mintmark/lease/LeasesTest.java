@@ -459,6 +459,13 @@ class LeasesTest {
         assertThat(box.alarms).containsExactly(Kind.CLOCK_AHEAD);
     }
 
+    @Test
+    void aBoxNamesItsRegistryAsSoonAsOneLaneHasReadIt() {
+        box = rig(terms("a", null, true, false), 2, 0);
+        box.beforeWrite();
+        assertThat(box.view().header()).isEqualTo(Header.parse(store.read("header")));
+    }
+
     private void pass(long millis) {
         box.clock.pass(millis);
         storeMillis += millis;

@@ -10,6 +10,7 @@ import io.mintmark.clock.ManualClock;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongSupplier;
@@ -117,6 +118,21 @@ class MintTest {
         AtomicReference<Mint> self = new AtomicReference<>();
         self.set(new Mint(LAYOUT, wall(() -> {
             self.get().close();
+            return T;
+        })));
+        self.get().grant(List.of(new Grant(5, 0, T)));
+        assertThat(self.get().take(1)).isEqualTo(Mint.NONE);
+    }
+
+    @Test
+    void aThreadThatKeepsLosingTheRaceGetsNothing() {
+        AtomicReference<Mint> self = new AtomicReference<>();
+        AtomicBoolean rivalsTurn = new AtomicBoolean();
+        self.set(new Mint(LAYOUT, wall(() -> {
+            if (!rivalsTurn.getAndSet(true)) {
+                self.get().take(1);
+                rivalsTurn.set(false);
+            }
             return T;
         })));
         self.get().grant(List.of(new Grant(5, 0, T)));

@@ -85,11 +85,14 @@ class ArchitectureTest {
         slices().matching("io.mintmark.server.(*)").should().beFreeOfCycles().check(CLASSES);
     }
 
+    /** The client, which mints nothing, also reads it to age its prefetched IDs across a suspend. */
     @Test
     void oneClassReadsTheWallClock() {
         noClasses()
                 .that()
                 .doNotHaveSimpleName("SystemClock")
+                .and()
+                .haveNameNotMatching("io\\.mintmark\\.client\\.Prefetch.*")
                 .should()
                 .accessTargetWhere(
                         describe(

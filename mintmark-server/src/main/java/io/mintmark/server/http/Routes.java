@@ -114,6 +114,12 @@ public final class Routes {
     }
 
     private CompletableFuture<FullHttpResponse> mint(Call call, int count, IdBodies json) {
+        if (!service.isOf(call.parameter("registry"), call.parameter("datacenter"))) {
+            return completedFuture(Responses.problem(
+                    HttpResponseStatus.CONFLICT,
+                    "wrong_box",
+                    "this box has another registry or data centre; see /v1/status"));
+        }
         IdBodies form = call.wantsText() ? IdBodies.LINES : json;
         return service.mint(count, call.loop).handle((ids, failure) -> {
             if (failure == null) {

@@ -5,6 +5,7 @@ import io.mintmark.IdUnavailableException;
 import io.mintmark.Layout;
 import io.mintmark.Mintmark;
 import io.mintmark.Refusal;
+import io.mintmark.Status;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -51,6 +52,16 @@ public final class IdService {
             return refusal;
         }
         throw new CompletionException(failure);
+    }
+
+    /** Whether the box is the one that a caller takes it for. Null matches anything. */
+    public boolean isOf(@Nullable String registryId, @Nullable String datacenter) {
+        if (registryId == null && datacenter == null) {
+            return true;
+        }
+        Status status = box.status();
+        return (registryId == null || registryId.equals(status.registryId()))
+                && (datacenter == null || datacenter.equals(Integer.toString(status.datacenter())));
     }
 
     public Layout layout() {

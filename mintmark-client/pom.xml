@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.mintmark</groupId>
+    <artifactId>mintmark-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>mintmark-client</artifactId>
+  <description>Gets IDs from a fleet of boxes, with failover.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.mintmark</groupId>
+      <artifactId>mintmark-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.mintmark</groupId>
+      <artifactId>mintmark-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,15 @@
+package io.mintmark.client;
+
+import io.mintmark.Layout;
+
+/** What decides whether the IDs of two boxes can collide. */
+record Origin(int datacenter, String registryId, Layout layout) {
+    boolean canCollideWith(Origin other) {
+        return !layout.equals(other.layout) || (datacenter == other.datacenter && !registryId.equals(other.registryId));
+    }
+
+    @Override
+    public String toString() {
+        return "data centre " + datacenter + ", registry " + registryId + ", layout " + layout;
+    }
+}

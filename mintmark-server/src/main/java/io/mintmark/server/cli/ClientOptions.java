@@ -1,0 +1,49 @@
+package io.mintmark.server.cli;
+
+import io.mintmark.client.MintmarkClient;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of a command that asks running boxes. */
+final class ClientOptions {
+    @Option(
+            names = "--server",
+            paramLabel = "URL",
+            split = ",",
+            description = "Ask this box, such as http://127.0.0.1:7410. Repeat it for failover.")
+    private List<String> servers = new ArrayList<>();
+
+    @Option(
+            names = "--fallback-server",
+            paramLabel = "URL",
+            split = ",",
+            description = "Ask this box only while no --server serves. Repeatable.")
+    private List<String> fallbacks = new ArrayList<>();
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "DURATION",
+            description = "How long to keep trying the boxes (default: 5s).")
+    private @Nullable Duration timeout;
+
+    boolean isGiven() {
+        return !servers.isEmpty() || !fallbacks.isEmpty();
+    }
+
+    MintmarkClient connect() throws IOException {
+        MintmarkClient.Builder builder = MintmarkClient.builder()
+                .servers(servers.toArray(String[]::new))
+                .fallbackServers(fallbacks.toArray(String[]::new));
+        Optional.ofNullable(timeout).ifPresent(builder::timeout);
+        try {
+            return builder.build();
+        } catch (IllegalStateException refused) {
+            throw new IOException(refused.getMessage(), refused);
+        }
+    }
+}
