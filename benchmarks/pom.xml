@@ -18,7 +18,7 @@
     </dependency>
     <dependency>
       <groupId>io.mintmark</groupId>
-      <artifactId>mintmark-micrometer</artifactId>
+      <artifactId>mintmark-server</artifactId>
     </dependency>
     <dependency>
       <groupId>io.mintmark</groupId>

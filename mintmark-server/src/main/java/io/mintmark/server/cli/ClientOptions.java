@@ -1,12 +1,17 @@
 package io.mintmark.server.cli;
 
 import io.mintmark.client.MintmarkClient;
+import io.netty.handler.ssl.JdkSslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslProvider;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of a command that asks running boxes. */
@@ -31,6 +36,15 @@ final class ClientOptions {
             description = "How long to keep trying the boxes (default: 5s).")
     private @Nullable Duration timeout;
 
+    @Mixin
+    private TokenOption token = new TokenOption();
+
+    @Option(
+            names = "--tls-ca",
+            paramLabel = "FILE",
+            description = "Trust these PEM certificates for https boxes (default: those that the JVM trusts).")
+    private @Nullable Path ca;
+
     boolean isGiven() {
         return !servers.isEmpty() || !fallbacks.isEmpty();
     }
@@ -40,6 +54,14 @@ final class ClientOptions {
                 .servers(servers.toArray(String[]::new))
                 .fallbackServers(fallbacks.toArray(String[]::new));
         Optional.ofNullable(timeout).ifPresent(builder::timeout);
+        Optional.ofNullable(token.read()).ifPresent(builder::token);
+        if (ca != null) {
+            builder.sslContext(((JdkSslContext) SslContextBuilder.forClient()
+                            .sslProvider(SslProvider.JDK)
+                            .trustManager(ca.toFile())
+                            .build())
+                    .context());
+        }
         try {
             return builder.build();
         } catch (IllegalStateException refused) {

@@ -13,10 +13,10 @@ abstract class Subcommand implements Callable<Integer> {
     private @Nullable Main main;
 
     /** Does the work, and returns the exit status. */
-    abstract int run(Main streams) throws IOException, InterruptedException;
+    abstract int run(Main streams) throws IOException;
 
     @Override
-    public final Integer call() throws IOException, InterruptedException {
+    public final Integer call() throws IOException {
         Main streams = requireNonNull(main);
         try {
             return run(streams);

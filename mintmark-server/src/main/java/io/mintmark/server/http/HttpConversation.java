@@ -2,7 +2,10 @@ package io.mintmark.server.http;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.mintmark.Refusal;
 import io.mintmark.server.net.Conversation;
+import io.mintmark.server.service.Limits;
+import io.mintmark.server.service.Rejections;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPipeline;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
@@ -23,13 +26,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One HTTP connection: gathers each request, enforces the size limits, and keeps the connection alive or not. */
 final class HttpConversation extends Conversation {
-    static final int MAX_LINE_BYTES = 4096;
-    static final int MAX_HEADER_BYTES = 16_384;
-    static final int MAX_BODY_BYTES = 16_384;
 
     private final Routes routes;
     private @Nullable HttpRequest arriving;
     private long bodyBytes;
+    private HttpResponseStatus tooLarge = HttpResponseStatus.REQUEST_ENTITY_TOO_LARGE;
 
     HttpConversation(Routes routes) {
         this.routes = routes;
@@ -37,8 +38,9 @@ final class HttpConversation extends Conversation {
 
     @Override
     protected void addCodec(ChannelPipeline pipeline) {
-        pipeline.addLast(new HttpServerCodec(
-                new HttpDecoderConfig().setMaxInitialLineLength(MAX_LINE_BYTES).setMaxHeaderSize(MAX_HEADER_BYTES)));
+        pipeline.addLast(new HttpServerCodec(new HttpDecoderConfig()
+                .setMaxInitialLineLength(Limits.LINE_BYTES)
+                .setMaxHeaderSize(Limits.HEADER_BYTES)));
     }
 
     @Override
@@ -62,7 +64,7 @@ final class HttpConversation extends Conversation {
     private void begin(HttpRequest request) {
         arriving = request;
         bodyBytes = 0;
-        if (HttpUtil.getContentLength(request, 0L) > MAX_BODY_BYTES) {
+        if (HttpUtil.getContentLength(request, 0L) > Limits.BODY_BYTES) {
             rejectBody();
         } else if (HttpUtil.is100ContinueExpected(request)) {
             enqueueInterim(() ->
@@ -73,7 +75,7 @@ final class HttpConversation extends Conversation {
     /** No route reads a body, so it is only counted. */
     private void receive(HttpRequest request, HttpContent content) {
         bodyBytes += content.content().readableBytes();
-        if (bodyBytes > MAX_BODY_BYTES) {
+        if (bodyBytes > Limits.BODY_BYTES) {
             rejectBody();
         } else if (content instanceof LastHttpContent) {
             arriving = null;
@@ -96,30 +98,38 @@ final class HttpConversation extends Conversation {
 
     private void rejectMalformed(Throwable cause) {
         if (cause instanceof TooLongHttpLineException) {
-            reject(
+            rejectLarge(
                     HttpResponseStatus.REQUEST_URI_TOO_LONG,
-                    "the request line is longer than " + MAX_LINE_BYTES + " bytes");
+                    "the request line is longer than " + Limits.LINE_BYTES + " bytes");
         } else if (cause instanceof TooLongHttpHeaderException) {
-            reject(
+            rejectLarge(
                     HttpResponseStatus.REQUEST_HEADER_FIELDS_TOO_LARGE,
-                    "the headers are longer than " + MAX_HEADER_BYTES + " bytes");
+                    "the headers are longer than " + Limits.HEADER_BYTES + " bytes");
         } else {
-            reject(HttpResponseStatus.BAD_REQUEST, "this is not a well-formed HTTP/1.1 request");
+            reject(Rejections.Cause.MALFORMED, "this is not a well-formed HTTP/1.1 request");
         }
     }
 
     private void rejectBody() {
-        reject(
+        rejectLarge(
                 HttpResponseStatus.REQUEST_ENTITY_TOO_LARGE,
-                "the body is longer than " + MAX_BODY_BYTES + " bytes; no route needs one");
+                "the body is longer than " + Limits.BODY_BYTES + " bytes; no route needs one");
     }
 
-    private void reject(HttpResponseStatus status, String detail) {
-        arriving = null;
-        enqueueLast(() -> {
-            FullHttpResponse response = Responses.badRequest(status, detail);
-            HttpUtil.setKeepAlive(response, false);
-            return completedFuture(response);
-        });
+    private void rejectLarge(HttpResponseStatus status, String detail) {
+        tooLarge = status;
+        reject(Rejections.Cause.TOO_LARGE, detail);
+    }
+
+    @Override
+    protected Object farewell(Rejections.Cause cause, String detail) {
+        FullHttpResponse response = switch (cause) {
+            case TOO_MANY_CONNECTIONS -> Responses.refusal(new Refusal(Refusal.Reason.OVERLOADED, detail));
+            case TOO_SLOW -> Responses.badRequest(HttpResponseStatus.REQUEST_TIMEOUT, detail);
+            case TOO_LARGE -> Responses.badRequest(tooLarge, detail);
+            default -> Responses.badRequest(HttpResponseStatus.BAD_REQUEST, detail);
+        };
+        HttpUtil.setKeepAlive(response, false);
+        return response;
     }
 }

@@ -13,6 +13,7 @@ import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.util.AsciiString;
+import java.util.List;
 
 /** Makes every response, so that each carries {@code no-store}: a cached ID is a duplicate. */
 final class Responses {
@@ -31,9 +32,22 @@ final class Responses {
         return ok(JSON, body + "\n");
     }
 
-    static FullHttpResponse refusal(Refusal.Reason reason, String detail) {
-        FullHttpResponse response = problem(HttpResponseStatus.SERVICE_UNAVAILABLE, reason.toString(), detail);
+    static FullHttpResponse refusal(Refusal refusal) {
+        FullHttpResponse response =
+                problem(HttpResponseStatus.SERVICE_UNAVAILABLE, refusal.reason().toString(), refusal.detail());
         response.headers().setInt(HttpHeaderNames.RETRY_AFTER, 1);
+        return response;
+    }
+
+    static FullHttpResponse unauthorized() {
+        FullHttpResponse response = problem(
+                HttpResponseStatus.UNAUTHORIZED,
+                "unauthorized",
+                "send this box's token as 'Authorization: Bearer TOKEN', or as the Basic password");
+        response.headers()
+                .add(
+                        HttpHeaderNames.WWW_AUTHENTICATE,
+                        List.of("Bearer realm=\"mintmark\"", "Basic realm=\"mintmark\""));
         return response;
     }
 

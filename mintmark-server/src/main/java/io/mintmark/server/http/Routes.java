@@ -1,13 +1,15 @@
 package io.mintmark.server.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.mintmark.IdFormat;
-import io.mintmark.IdUnavailableException;
 import io.mintmark.Layout;
 import io.mintmark.Refusal;
 import io.mintmark.server.net.Conversation;
+import io.mintmark.server.service.Access;
 import io.mintmark.server.service.IdService;
 import io.mintmark.server.service.Json;
 import io.netty.handler.codec.http.FullHttpResponse;
@@ -16,8 +18,12 @@ import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.QueryStringDecoder;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
@@ -29,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 /** Maps a request to its response. */
 public final class Routes {
     private static final String DECODE = "/v1/decode/";
+    private static final Set<String> OPEN_TO_ALL = Set.of("/livez", "/readyz");
     private static final List<HttpMethod> READING = List.of(HttpMethod.GET, HttpMethod.HEAD);
     private static final List<HttpMethod> MINTING = List.of(HttpMethod.GET, HttpMethod.HEAD, HttpMethod.POST);
 
@@ -50,9 +57,12 @@ public final class Routes {
     private record Route(List<HttpMethod> methods, Function<Call, CompletableFuture<FullHttpResponse>> handler) {}
 
     private final IdService service;
+    private final Access access;
     private final Map<String, Route> routes;
 
-    public Routes(IdService service, Supplier<CompletableFuture<String>> metrics) {
+    public Routes(IdService service, Access access, Supplier<CompletableFuture<String>> metrics) {
+        this.access = access;
+        String description = resource("openapi.json");
         this.service = service;
         this.routes = Map.of(
                 "/v1/id",
@@ -68,6 +78,8 @@ public final class Routes {
                 immediate(this::decode),
                 "/v1/status",
                 immediate(call -> Responses.json(service.status())),
+                "/openapi.json",
+                immediate(call -> Responses.ok(Responses.JSON, description)),
                 "/livez",
                 immediate(call -> Responses.ok(Responses.TEXT, "alive\n")),
                 "/readyz",
@@ -83,6 +95,10 @@ public final class Routes {
     CompletableFuture<FullHttpResponse> respond(HttpRequest request, ScheduledExecutorService loop) {
         try {
             QueryStringDecoder target = new QueryStringDecoder(request.uri());
+            if (!OPEN_TO_ALL.contains(target.rawPath())
+                    && !access.admitsHeader(request.headers().get(HttpHeaderNames.AUTHORIZATION))) {
+                return completedFuture(Responses.unauthorized());
+            }
             Route route = routes.get(target.path().startsWith(DECODE) ? DECODE : target.path());
             if (route == null) {
                 return completedFuture(Responses.problem(
@@ -98,6 +114,14 @@ public final class Routes {
         } catch (IllegalArgumentException e) {
             return completedFuture(
                     Responses.badRequest(HttpResponseStatus.BAD_REQUEST, String.valueOf(e.getMessage())));
+        }
+    }
+
+    private static String resource(String name) {
+        try (InputStream in = requireNonNull(Routes.class.getResourceAsStream(name))) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 
@@ -121,13 +145,7 @@ public final class Routes {
                     "this box has another registry or data centre; see /v1/status"));
         }
         IdBodies form = call.wantsText() ? IdBodies.LINES : json;
-        return service.mint(count, call.loop).handle((ids, failure) -> {
-            if (failure == null) {
-                return form.response(ids);
-            }
-            IdUnavailableException refusal = IdService.refusalIn(failure);
-            return Responses.refusal(refusal.reason(), refusal.detail());
-        });
+        return service.mint(count, call.loop, form::response, Responses::refusal);
     }
 
     private FullHttpResponse decode(Call call) {
@@ -139,8 +157,6 @@ public final class Routes {
 
     private FullHttpResponse readiness() {
         Refusal refusal = service.unreadiness();
-        return refusal == null
-                ? Responses.ok(Responses.TEXT, "ready\n")
-                : Responses.refusal(refusal.reason(), refusal.detail());
+        return refusal == null ? Responses.ok(Responses.TEXT, "ready\n") : Responses.refusal(refusal);
     }
 }

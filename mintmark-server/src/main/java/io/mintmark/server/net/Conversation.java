@@ -1,7 +1,9 @@
 package io.mintmark.server.net;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.mintmark.server.service.Rejections;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
@@ -9,7 +11,7 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelPipeline;
 import io.netty.channel.EventLoop;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
-import io.netty.handler.codec.DecoderException;
+import io.netty.handler.codec.CodecException;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -17,6 +19,7 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +37,7 @@ public abstract class Conversation extends ChannelInboundHandlerAdapter {
 
     private final Queue<Turn> turns = new ArrayDeque<>();
     private @Nullable ChannelHandlerContext context;
-    private boolean receiving;
+    private @Nullable Guard guard;
     private boolean waiting;
     private boolean draining;
     private boolean ending;
@@ -42,13 +45,13 @@ public abstract class Conversation extends ChannelInboundHandlerAdapter {
     /** Adds the protocol's decoders and encoders. */
     protected abstract void addCodec(ChannelPipeline pipeline);
 
+    /** The message that tells a caller why its connection is about to close. */
+    protected abstract Object farewell(Rejections.Cause cause, String detail);
+
     /** Queues a whole request. */
     protected final void enqueue(Turn turn) {
-        receiving = false;
-        if (!ending) {
-            turns.add(turn);
-            serve();
-        }
+        guard().requestArrived();
+        enqueueInterim(turn);
     }
 
     /** Queues a last request: whatever follows it is dropped, and the connection closes after its reply. */
@@ -59,27 +62,33 @@ public abstract class Conversation extends ChannelInboundHandlerAdapter {
 
     /** Queues a reply to a request that is still arriving. */
     protected final void enqueueInterim(Turn turn) {
-        enqueue(turn);
-        receiving = true;
+        if (!ending) {
+            turns.add(turn);
+            serve();
+        }
+    }
+
+    /** Ends the conversation, after the replies that are already due. */
+    protected final void reject(Rejections.Cause cause, String detail) {
+        if (!ending) {
+            guard().count(cause);
+            enqueueLast(() -> completedFuture(farewell(cause, detail)));
+            settle();
+        }
     }
 
     /** Whether the connection will close once the present turn is answered. */
     protected final boolean isLastTurn() {
-        return draining && turns.isEmpty() && !receiving;
+        return draining && turns.isEmpty() && !guard().isRequestArriving();
     }
 
     protected final EventLoop loop() {
         return context().channel().eventLoop();
     }
 
-    final void install(ChannelPipeline pipeline) {
-        pipeline.addLast(new ChannelInboundHandlerAdapter() {
-            @Override
-            public void channelRead(ChannelHandlerContext bytesContext, Object bytes) {
-                receiving = true;
-                bytesContext.fireChannelRead(bytes);
-            }
-        });
+    final void install(ChannelPipeline pipeline, Guard own) {
+        guard = own;
+        pipeline.addLast(own);
         addCodec(pipeline);
         pipeline.addLast(this);
     }
@@ -116,8 +125,13 @@ public abstract class Conversation extends ChannelInboundHandlerAdapter {
     }
 
     @Override
-    public void exceptionCaught(ChannelHandlerContext unused, Throwable cause) {
-        if (!(cause instanceof IOException || cause instanceof DecoderException)) {
+    public final void exceptionCaught(ChannelHandlerContext unused, Throwable cause) {
+        // A decoder's message may quote what the caller sent, so it goes nowhere.
+        if (cause instanceof CodecException && !(cause.getCause() instanceof SSLException)) {
+            reject(Rejections.Cause.MALFORMED, "this is not a well-formed request");
+            return;
+        }
+        if (!(cause instanceof IOException || cause instanceof CodecException)) {
             LOG.log(Level.ERROR, "closing a connection after an unexpected failure", cause);
         }
         var unusedFuture = context().close();
@@ -144,6 +158,7 @@ public abstract class Conversation extends ChannelInboundHandlerAdapter {
 
     private void write(CompletableFuture<?> reply) {
         try {
+            guard().replied();
             var unused = context().write(reply.join(), context().voidPromise());
         } catch (CompletionException e) {
             exceptionCaught(context(), e);
@@ -156,11 +171,16 @@ public abstract class Conversation extends ChannelInboundHandlerAdapter {
     }
 
     private void settle() {
-        if (!waiting && turns.isEmpty() && (ending || (draining && !receiving))) {
+        if (!waiting && (isLastTurn() || (ending && turns.isEmpty()))) {
             var unused = context().writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
         } else {
             context().flush();
         }
+        guard().flushed();
+    }
+
+    private Guard guard() {
+        return requireNonNull(guard);
     }
 
     private ChannelHandlerContext context() {

@@ -8,23 +8,29 @@ import io.mintmark.Refusal;
 import io.mintmark.Status;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What every protocol offers, without ever blocking. A caller's mistake is an {@link IllegalArgumentException}. */
 public final class IdService {
-    public static final int MAX_COUNT = 10_000;
+    private static final Refusal OVERLOADED = new Refusal(
+            Refusal.Reason.OVERLOADED,
+            "batches of " + Limits.WAITING_IDS + " IDs in all are already waiting; add lanes or boxes");
 
-    private static final Refusal DRAINING = new Refusal(Refusal.Reason.NO_LEASE, "this box is shutting down");
+    public static final Refusal DRAINING = new Refusal(Refusal.Reason.NO_LEASE, "this box is shutting down");
 
     private final Mintmark box;
     private final Map<ScheduledExecutorService, WaitingLine> lines = new ConcurrentHashMap<>();
+    private final Rejections rejections;
+    private final Semaphore roomForBatches = new Semaphore(Limits.WAITING_IDS);
     private volatile boolean draining;
 
-    public IdService(Mintmark box) {
+    public IdService(Mintmark box, Rejections rejections) {
         this.box = box;
+        this.rejections = rejections;
     }
 
     public static int parseCount(String text) {
@@ -32,26 +38,41 @@ public final class IdService {
         return requireCount(number ? Integer.parseInt(text) : 0);
     }
 
-    private static int requireCount(int count) {
-        if (count < 1 || count > MAX_COUNT) {
+    public static int requireCount(int count) {
+        if (count < 1 || count > Limits.COUNT) {
             throw new IllegalArgumentException(
-                    "count must be a whole number from 1 to " + MAX_COUNT + "; for more, ask several times");
+                    "count must be a whole number from 1 to " + Limits.COUNT + "; for more, ask several times");
         }
         return count;
     }
 
-    /** Mints on the caller's event loop, and goes on there after any wait. A refusal fails the future. */
-    public CompletableFuture<long[]> mint(int count, ScheduledExecutorService loop) {
-        long[] ids = new long[requireCount(count)];
-        return lines.computeIfAbsent(loop, WaitingLine::new).join(box.beginIds(ids), ids);
+    /** Mints on the caller's event loop, goes on there after any wait, and puts the outcome into a protocol's form. */
+    public <T> CompletableFuture<T> mint(
+            int count, ScheduledExecutorService loop, Function<long[], T> minted, Function<Refusal, T> refused) {
+        return mint(count, loop).handle((ids, failure) -> {
+            if (failure instanceof IdUnavailableException refusal) {
+                return refused.apply(new Refusal(refusal.reason(), refusal.detail()));
+            }
+            return minted.apply(ids);
+        });
     }
 
-    /** The refusal that failed a future of {@link #mint}. Any other failure is a bug, and is thrown again. */
-    public static IdUnavailableException refusalIn(Throwable failure) {
-        if (failure instanceof IdUnavailableException refusal) {
-            return refusal;
+    private CompletableFuture<long[]> mint(int count, ScheduledExecutorService loop) {
+        if (requireCount(count) == 1) {
+            return join(count, loop);
         }
-        throw new CompletionException(failure);
+        if (!roomForBatches.tryAcquire(count)) {
+            rejections.count(Rejections.Cause.TOO_MANY_WAITING_IDS);
+            return CompletableFuture.failedFuture(new IdUnavailableException(OVERLOADED));
+        }
+        CompletableFuture<long[]> batch = join(count, loop);
+        var unused = batch.whenComplete((ids, failure) -> roomForBatches.release(count));
+        return batch;
+    }
+
+    private CompletableFuture<long[]> join(int count, ScheduledExecutorService loop) {
+        long[] ids = new long[count];
+        return lines.computeIfAbsent(loop, WaitingLine::new).join(box.beginIds(ids), ids);
     }
 
     /** Whether the box is the one that a caller takes it for. Null matches anything. */
@@ -75,6 +96,10 @@ public final class IdService {
 
     public JsonObject status() {
         return Json.status(box.status(), unreadiness(), box.layout());
+    }
+
+    public boolean isDraining() {
+        return draining;
     }
 
     /** Turns the box unready. It still serves the requests that reach it. */

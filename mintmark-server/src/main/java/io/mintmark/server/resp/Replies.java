@@ -1,0 +1,50 @@
+package io.mintmark.server.resp;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.mintmark.Refusal;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+
+/** Replies as Latin-1 text. These forms are the same in versions 2 and 3 of the protocol. */
+final class Replies {
+    static final String OK = "+OK\r\n";
+    static final String EMPTY_ARRAY = "*0\r\n";
+
+    private static final int LONGEST_ID_REPLY = 26;
+
+    private Replies() {}
+
+    static String bulk(String text) {
+        return "$" + text.length() + "\r\n" + text + "\r\n";
+    }
+
+    /** IDs are bulk strings, since JavaScript clients round an integer reply. */
+    static String ids(long[] ids) {
+        StringBuilder reply = new StringBuilder(LONGEST_ID_REPLY * (ids.length + 1))
+                .append('*')
+                .append(ids.length)
+                .append("\r\n");
+        for (long id : ids) {
+            String digits = Long.toString(id);
+            reply.append('$')
+                    .append(digits.length())
+                    .append("\r\n")
+                    .append(digits)
+                    .append("\r\n");
+        }
+        return reply.toString();
+    }
+
+    static String error(String message) {
+        return "-" + message.replaceAll("[^ -~]", "?") + "\r\n";
+    }
+
+    static String refusal(Refusal refusal) {
+        return error("TRYAGAIN " + refusal.reason() + " " + refusal.detail());
+    }
+
+    static ByteBuf encode(String reply) {
+        return ByteBufAllocator.DEFAULT.ioBuffer(reply.length()).writeBytes(reply.getBytes(ISO_8859_1));
+    }
+}
