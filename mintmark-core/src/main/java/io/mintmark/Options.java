@@ -44,7 +44,7 @@ final class Options {
     /** The registry's name for logs and messages, with no password. */
     String registryName() {
         requireOneRegistry();
-        return store != null ? store.toString() : registryUrl().toString();
+        return store != null ? store.toString() : Stores.nameOf(registryUrl());
     }
 
     Store openStore() {

@@ -29,7 +29,12 @@ final class Stores {
         return new RegistryUrl(FILE + ":" + state.resolve("mintmark").resolve("registry"));
     }
 
-    static boolean isFile(RegistryUrl url) {
+    /** A folder is named in full, since a relative path is another registry in each working directory. */
+    static String nameOf(RegistryUrl url) {
+        return isFile(url) ? FILE + ":" + folder(url).toAbsolutePath() : url.toString();
+    }
+
+    private static boolean isFile(RegistryUrl url) {
         return url.scheme().equals(FILE);
     }
 

@@ -102,6 +102,23 @@ class LeasesTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({"30000,19500", "600000,120000"})
+    void anOutageThatBeginsJustAsARenewalIsDueRefusesNobody(long leaseMillis, long outageMillis) {
+        box = rig(new Terms(Rig.FOUR_NODE_IDS, 0, 1, leaseMillis, true, false, "a"), 1, 0);
+        box.run();
+        pass(leaseMillis / 3);
+        for (long millis = 0; millis < 2 * leaseMillis; millis += 250) {
+            if (millis < outageMillis) {
+                box.fail(box.before(request -> true));
+            } else {
+                box.run();
+            }
+            pass(250);
+            assertThat(box.mint.take(1)).isPositive();
+        }
+    }
+
     @Test
     void aWriteThatLandedUnansweredIsAdoptedButGrantsNothingUntilTheNextIsConfirmed() {
         box.run();
