@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.mintmark.server.service.Rejections;
 import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelConfig;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -153,7 +154,10 @@ public abstract class Conversation extends ChannelInboundHandlerAdapter {
                         loop());
             }
         }
-        context().channel().config().setAutoRead(turns.isEmpty());
+        ChannelConfig config = context().channel().config();
+        if (config.isAutoRead() != turns.isEmpty()) {
+            config.setAutoRead(turns.isEmpty());
+        }
     }
 
     private void write(CompletableFuture<?> reply) {

@@ -1,10 +1,6 @@
 package io.mintmark.server.resp;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import io.mintmark.Refusal;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
 
 /** Replies as Latin-1 text. These forms are the same in versions 2 and 3 of the protocol. */
 final class Replies {
@@ -42,9 +38,5 @@ final class Replies {
 
     static String refusal(Refusal refusal) {
         return error("TRYAGAIN " + refusal.reason() + " " + refusal.detail());
-    }
-
-    static ByteBuf encode(String reply) {
-        return ByteBufAllocator.DEFAULT.ioBuffer(reply.length()).writeBytes(reply.getBytes(ISO_8859_1));
     }
 }

@@ -38,7 +38,7 @@ public final class RespConversation extends Conversation {
 
     @Override
     protected void addCodec(ChannelPipeline pipeline) {
-        pipeline.addLast(new RedisDecoder(true));
+        pipeline.addLast(new RedisDecoder(true), new ReplyJoiner());
     }
 
     @Override
@@ -61,10 +61,9 @@ public final class RespConversation extends Conversation {
 
     @Override
     protected Object farewell(Cause cause, String detail) {
-        return Replies.encode(
-                cause == Cause.TOO_MANY_CONNECTIONS
-                        ? Replies.refusal(new Refusal(Refusal.Reason.OVERLOADED, detail))
-                        : Replies.error("ERR Protocol error: " + detail));
+        return cause == Cause.TOO_MANY_CONNECTIONS
+                ? Replies.refusal(new Refusal(Refusal.Reason.OVERLOADED, detail))
+                : Replies.error("ERR Protocol error: " + detail);
     }
 
     private void begin(Object piece) {
@@ -74,7 +73,7 @@ public final class RespConversation extends Conversation {
             requireAtMost(missing, Limits.ARGUMENTS, "arguments");
         } else if (piece instanceof InlineCommandRedisMessage line
                 && line.content().isBlank()) {
-            enqueue(() -> completedFuture(Replies.encode("")));
+            enqueue(() -> completedFuture(""));
         } else if (piece instanceof InlineCommandRedisMessage line) {
             requireAtMost(line.content().length(), Limits.LINE_BYTES, "bytes in a line");
             submit(List.of(line.content().strip().split("\\s+", Limits.ARGUMENTS)));
@@ -99,7 +98,7 @@ public final class RespConversation extends Conversation {
     }
 
     private void submit(List<String> command) {
-        Turn turn = () -> commands.run(command, loop()).thenApply(Replies::encode);
+        Turn turn = () -> commands.run(command, loop());
         if (command.get(0).equalsIgnoreCase("QUIT")) {
             enqueueLast(turn);
         } else {

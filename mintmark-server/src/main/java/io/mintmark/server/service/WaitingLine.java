@@ -58,7 +58,8 @@ final class WaitingLine {
             queue.add(waiter);
             if (!roundIsScheduled) {
                 roundIsScheduled = true;
-                var unused = loop.schedule(this::round, pauseNanos, NANOSECONDS);
+                // The loop's own timer rounds up to a whole millisecond, and would sleep through one in five.
+                CompletableFuture.delayedExecutor(pauseNanos, NANOSECONDS, loop).execute(this::round);
             }
         } catch (IdUnavailableException refusal) {
             waiter.result.completeExceptionally(refusal);
