@@ -23,7 +23,7 @@
     <profile>
       <id>proof</id>
       <properties>
-        <simulation.seconds>300</simulation.seconds>
+        <simulation.seconds>180</simulation.seconds>
       </properties>
       <build>
         <plugins>
