@@ -6,14 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 import io.mintmark.IdUnavailableException;
 import io.mintmark.Layout;
 import io.mintmark.RegistryException;
-import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStreamWriter;
+import java.io.OutputStream;
 import java.io.PrintWriter;
-import java.io.Writer;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Map;
@@ -41,13 +39,11 @@ public final class Main {
     static final int SURROUNDINGS = 1;
     static final int MISTAKE = 2;
 
-    private static final int OUTPUT_BUFFER_BYTES = 65_536;
-
     final InputStream in;
     final Output out;
     final PrintWriter err;
 
-    private Main(InputStream in, Writer out, PrintWriter err) {
+    private Main(InputStream in, OutputStream out, PrintWriter err) {
         this.in = in;
         this.out = new Output(out);
         this.err = err;
@@ -55,14 +51,13 @@ public final class Main {
 
     public static void main(String[] args) {
         // Not System.out, which hides a closed pipe.
-        Writer out = new BufferedWriter(
-                new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8), OUTPUT_BUFFER_BYTES);
+        OutputStream out = new FileOutputStream(FileDescriptor.out);
         System.exit(run(args, System.getenv(), System.in, out, new PrintWriter(System.err, true, UTF_8)));
     }
 
-    static int run(String[] args, Map<String, String> environment, InputStream in, Writer out, PrintWriter err) {
+    static int run(String[] args, Map<String, String> environment, InputStream in, OutputStream out, PrintWriter err) {
         return new CommandLine(new Main(in, out, err))
-                .setOut(new PrintWriter(out))
+                .setOut(new PrintWriter(out, true, UTF_8))
                 .setErr(err)
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)

@@ -1,40 +1,44 @@
 package io.mintmark.server.cli;
 
-import java.io.IOException;
-import java.io.Writer;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** Standard output. A full disk is an error; a reader that has had enough, as {@code head} has, is not. */
+import java.io.IOException;
+import java.io.OutputStream;
+
+/**
+ * Standard output, written in whole lines so that a log line cannot land inside an ID. A full disk is an error; a reader
+ * that has had enough, as {@code head} has, is not.
+ */
 final class Output {
+    private static final int BUFFER_CHARS = 60_000;
+
     /** The reader closed the pipe. */
     static final class Closed extends IOException {
         private static final long serialVersionUID = 1;
     }
 
-    private final Writer writer;
+    private final OutputStream stream;
+    private final StringBuilder lines = new StringBuilder();
 
-    Output(Writer writer) {
-        this.writer = writer;
+    Output(OutputStream stream) {
+        this.stream = stream;
     }
 
-    void line(CharSequence text) throws IOException {
-        try {
-            writer.append(text).append('\n');
-        } catch (IOException e) {
-            throw explained(e);
+    void line(String text) throws IOException {
+        if (lines.append(text).append('\n').length() > BUFFER_CHARS) {
+            flush();
         }
     }
 
     void flush() throws IOException {
         try {
-            writer.flush();
+            stream.write(lines.toString().getBytes(UTF_8));
         } catch (IOException e) {
-            throw explained(e);
+            throw "Broken pipe".equals(e.getMessage())
+                    ? new Closed()
+                    : new IOException("cannot write the output: " + e.getMessage(), e);
+        } finally {
+            lines.setLength(0);
         }
-    }
-
-    private static IOException explained(IOException e) {
-        return "Broken pipe".equals(e.getMessage())
-                ? new Closed()
-                : new IOException("cannot write the output: " + e.getMessage(), e);
     }
 }

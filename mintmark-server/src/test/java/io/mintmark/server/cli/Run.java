@@ -3,6 +3,7 @@ package io.mintmark.server.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Map;
@@ -14,10 +15,10 @@ record Run(int status, String out, String err) {
     }
 
     static Run with(Map<String, String> environment, String input, String... args) {
-        StringWriter out = new StringWriter();
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
         StringWriter err = new StringWriter();
         int status = Main.run(
                 args, environment, new ByteArrayInputStream(input.getBytes(UTF_8)), out, new PrintWriter(err, true));
-        return new Run(status, out.toString(), err.toString());
+        return new Run(status, out.toString(UTF_8), err.toString());
     }
 }
