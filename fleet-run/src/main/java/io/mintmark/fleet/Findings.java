@@ -48,7 +48,7 @@ final class Findings {
     }
 
     boolean passed() {
-        return duplicates == 0 && load.failures.get() == 0;
+        return duplicates == 0 && load.firstFailure.get().isEmpty();
     }
 
     /** For each host, its IDs in each second. */
@@ -69,13 +69,13 @@ final class Findings {
     }
 
     String summary() {
-        int firstCall = callAt(episodes.get(0).to);
+        int firstCall = episodes.isEmpty() ? 0 : callAt(episodes.get(0).to);
         BitSet calm = new BitSet();
         calm.set(0, calls);
         episodes.forEach(episode -> calm.clear(callAt(episode.from), callAt(episode.to)));
         StringBuilder text = new StringBuilder(
                 """
-                %,d IDs in %d s: %d duplicates, %d failed calls %s
+                %,d IDs in %d s: %d duplicates, %d failed calls. %s
 
                 | stretch | seconds | median ms | p99 ms | slowest ms | most out of order, ms |
                 |---|--:|--:|--:|--:|--:|

@@ -108,6 +108,9 @@ public final class FleetRun implements Callable<Integer> {
                 episodes.add(new Findings.Episode(fault.name(), from, load.seconds()));
                 Await.sleep(Duration.ofSeconds(brief ? 0 : 3));
             }
+        } catch (AssertionError stuck) {
+            // The IDs so far are still worth checking, and the logs worth keeping.
+            load.fail("the fleet did not recover: " + stuck.getMessage());
         } finally {
             calls = load.finish();
         }

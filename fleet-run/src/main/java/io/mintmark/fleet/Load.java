@@ -67,6 +67,10 @@ final class Load {
         return endCall;
     }
 
+    void fail(String why) {
+        firstFailure.updateAndGet(first -> first.isEmpty() ? why : first);
+    }
+
     private void callOnSchedule() {
         for (int call; (call = nextCall.getAndIncrement()) < endCall; ) {
             long dueNanos = startNanos + call * 1_000_000_000L / rate;
@@ -81,7 +85,7 @@ final class Load {
                 latestMillis.accumulateAndGet(millis, Math::max);
             } catch (RuntimeException e) {
                 failures.incrementAndGet();
-                firstFailure.updateAndGet(first -> first.isEmpty() ? e.toString() : first);
+                fail(e.toString());
             }
             latencyMicros[call] = (int) NANOSECONDS.toMicros(System.nanoTime() - dueNanos);
         }
