@@ -48,7 +48,7 @@ final class Findings {
     }
 
     boolean passed() {
-        return duplicates == 0 && load.firstFailure.get().isEmpty();
+        return duplicates == 0 && "".equals(load.firstFailure.get());
     }
 
     /** For each host, its IDs in each second. */
