@@ -38,7 +38,7 @@ public final class IdService {
         return requireCount(number ? Integer.parseInt(text) : 0);
     }
 
-    public static int requireCount(int count) {
+    private static int requireCount(int count) {
         if (count < 1 || count > Limits.COUNT) {
             throw new IllegalArgumentException(
                     "count must be a whole number from 1 to " + Limits.COUNT + "; for more, ask several times");
