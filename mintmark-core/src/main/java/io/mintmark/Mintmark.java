@@ -95,7 +95,10 @@ public final class Mintmark implements IdSource, AutoCloseable {
             return this;
         }
 
-        /** Names the registry that all boxes of the data centre share: {@code file:PATH} or {@code etcd://HOST:PORT}. */
+        /**
+         * Names the registry that all boxes of the data centre share. {@code file:PATH} is built in; {@code etcd:},
+         * {@code jdbc:}, {@code zookeeper:} and {@code kubernetes:} each need the module of that name.
+         */
         public Builder registry(String url) {
             options.url = new RegistryUrl(url.strip());
             options.store = null;

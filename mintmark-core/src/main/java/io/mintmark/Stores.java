@@ -17,6 +17,7 @@ import java.util.stream.Collectors;
 /** Finds the store that a registry's URL names. */
 final class Stores {
     private static final String FILE = "file";
+    private static final Set<String> MODULES = Set.of("etcd", "jdbc", "kubernetes", "zookeeper");
 
     private Stores() {}
 
@@ -45,14 +46,22 @@ final class Stores {
         SortedSet<String> known = new TreeSet<>(Set.of(FILE));
         for (StoreProvider provider : ServiceLoader.load(StoreProvider.class, Stores.class.getClassLoader())) {
             if (provider.scheme().equals(url.scheme())) {
-                return provider.open(url);
+                return open(url, provider);
             }
             known.add(provider.scheme());
         }
-        String remedy = url.scheme().equals("etcd")
-                ? "add the dependency io.mintmark:mintmark-etcd"
+        String remedy = MODULES.contains(url.scheme())
+                ? "add the dependency io.mintmark:mintmark-" + url.scheme()
                 : "start it with " + known.stream().map(scheme -> scheme + ":").collect(Collectors.joining(" or "));
         throw new IllegalArgumentException("--registry " + url + " has no known scheme; " + remedy);
+    }
+
+    private static Store open(RegistryUrl url, StoreProvider provider) {
+        try {
+            return provider.open(url);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("--registry " + url + " is not usable: " + e.getMessage());
+        }
     }
 
     private static Path folder(RegistryUrl url) {

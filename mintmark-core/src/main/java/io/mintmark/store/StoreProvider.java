@@ -8,7 +8,7 @@ public interface StoreProvider {
     /**
      * Checks the URL and returns its store, without waiting for the network.
      *
-     * @throws IllegalArgumentException if the URL is malformed
+     * @throws IllegalArgumentException if the URL is malformed; the message says why, and does not repeat the URL
      */
     Store open(RegistryUrl url);
 }

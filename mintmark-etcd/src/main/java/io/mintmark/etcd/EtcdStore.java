@@ -5,11 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
+import io.mintmark.store.HttpDate;
 import io.mintmark.store.Store;
 import io.mintmark.store.StoreException;
-import java.time.Instant;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
@@ -62,14 +60,7 @@ final class EtcdStore implements Store {
 
     @Override
     public long clockMillis() throws StoreException {
-        try {
-            return DateTimeFormatter.RFC_1123_DATE_TIME
-                    .parse(get("clock").date(), Instant::from)
-                    .toEpochMilli();
-        } catch (DateTimeParseException e) {
-            throw StoreException.permanent(
-                    "etcd's answer has no Date header, which is its clock; bypass the proxy that removes it");
-        }
+        return HttpDate.millis(get("clock").date());
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.mintmark.etcd;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.mintmark.store.UrlOptions;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
@@ -12,7 +13,6 @@ import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.Base64;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.net.ssl.KeyManager;
@@ -29,7 +29,7 @@ final class Tls {
     private Tls() {}
 
     /** Returns null if the options do not ask for TLS. */
-    static @Nullable SSLContext from(Map<String, String> options) {
+    static @Nullable SSLContext from(UrlOptions options) {
         String ca = options.get("ca");
         String cert = options.get("cert");
         String key = options.get("key");
@@ -65,7 +65,7 @@ final class Tls {
 
     private static KeyManager[] identity(String certFile, String keyFile) throws GeneralSecurityException, IOException {
         Certificate[] chain = certificates(certFile);
-        Matcher pem = PKCS8.matcher(EtcdUrl.read(keyFile));
+        Matcher pem = PKCS8.matcher(UrlOptions.read(keyFile));
         if (!pem.find()) {
             throw new IllegalArgumentException(
                     keyFile + " holds no unencrypted PKCS #8 key; convert it with: openssl pkcs8 -topk8 -nocrypt -in "
@@ -83,7 +83,7 @@ final class Tls {
     private static Certificate[] certificates(String file) throws GeneralSecurityException {
         Certificate[] found = CertificateFactory.getInstance("X.509")
                 .generateCertificates(
-                        new ByteArrayInputStream(EtcdUrl.read(file).getBytes(UTF_8)))
+                        new ByteArrayInputStream(UrlOptions.read(file).getBytes(UTF_8)))
                 .toArray(Certificate[]::new);
         if (found.length == 0) {
             throw new GeneralSecurityException(file + " holds no certificate");

@@ -7,13 +7,13 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.mintmark.Mintmark;
 import io.mintmark.RegistryException;
-import io.mintmark.store.RegistryUrl;
 import io.mintmark.store.Store;
 import io.mintmark.store.StoreException;
 import io.mintmark.testkit.EtcdCluster;
 import io.mintmark.testkit.Ports;
+import io.mintmark.testkit.RegistryServer;
 import io.mintmark.testkit.Relay;
-import io.mintmark.testkit.StoreContract;
+import io.mintmark.testkit.ServerStoreContract;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -22,13 +22,11 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class EtcdStoreTest extends StoreContract {
+class EtcdStoreTest extends ServerStoreContract {
     @AutoClose
     private EtcdCluster etcd;
 
@@ -38,12 +36,12 @@ class EtcdStoreTest extends StoreContract {
     }
 
     @Override
-    protected Store open(String name) {
-        return at(etcd.url(name));
+    protected RegistryServer server() {
+        return etcd;
     }
 
     static Store at(String url) {
-        return new EtcdProvider().open(new RegistryUrl(url));
+        return RegistryServer.storeAt(url);
     }
 
     @Test
@@ -126,13 +124,16 @@ class EtcdStoreTest extends StoreContract {
             etcd://127.0.0.1:99999 | port from
             etcd://127.0.0.1, | each endpoint
             etcd://me@127.0.0.1 | log in either
-            etcd://127.0.0.1?password=secret | its options are
+            etcd://127.0.0.1?pass=secret | its options are
+            etcd://127.0.0.1?password=secret | log in either
+            etcd://me:secret@127.0.0.1?password-env=PATH | more than one way
+            etcd://me@127.0.0.1?password-env=MINTMARK_UNSET | is not set
             etcd://127.0.0.1?ca=/no/such.pem | cannot read /no/such.pem
             etcd://127.0.0.1?cert=a.pem | go together
             """)
     void aWrongUrlIsExplainedWithoutItsPassword(String url, String cause) {
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> at(url))
+                .isThrownBy(() -> boxAt(url).openRegistry())
                 .withMessageContaining(cause)
                 .withMessageNotContaining("cret");
     }

@@ -16,7 +16,14 @@ class ArchitectureTest {
         "io.mintmark.clock", "io.mintmark.mint", "io.mintmark.lease", "io.mintmark.keeper", "io.mintmark.file"
     };
     private static final String[] ADAPTERS = {
-        "io.mintmark.etcd", "io.mintmark.micrometer", "io.mintmark.client", "io.mintmark.server..", "io.mintmark.v1"
+        "io.mintmark.etcd",
+        "io.mintmark.jdbc",
+        "io.mintmark.zookeeper",
+        "io.mintmark.kubernetes",
+        "io.mintmark.micrometer",
+        "io.mintmark.client",
+        "io.mintmark.server..",
+        "io.mintmark.v1"
     };
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())

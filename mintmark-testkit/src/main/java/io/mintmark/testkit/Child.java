@@ -17,7 +17,7 @@ public final class Child implements AutoCloseable {
     private static final Set<Process> RUNNING = ConcurrentHashMap.newKeySet();
 
     static {
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> RUNNING.forEach(Process::destroyForcibly)));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> RUNNING.forEach(Child::kill)));
     }
 
     private final Process process;
@@ -100,10 +100,17 @@ public final class Child implements AutoCloseable {
         signal("CONT");
     }
 
-    /** Sends SIGKILL, and waits for the end. */
+    /** Sends SIGKILL to it and to its children, and waits for its end. */
     @Override
     public void close() {
-        process.destroyForcibly().onExit().join();
+        kill(process);
+        process.onExit().join();
+    }
+
+    private static void kill(Process process) {
+        List<ProcessHandle> children = process.descendants().toList();
+        process.destroyForcibly();
+        children.forEach(ProcessHandle::destroyForcibly);
     }
 
     private void signal(String name) {

@@ -13,13 +13,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A real etcd on loopback. */
-public final class EtcdCluster implements AutoCloseable {
+public final class EtcdCluster implements RegistryServer {
     private final String program = Programs.find("etcd", "apt-get install etcd-server");
     private final Path folder;
     private final List<String> flags;
     private final List<Integer> clientPorts;
     private final List<Integer> peerPorts;
     private final Child[] members;
+    private int killed;
 
     /** Starts the members, and waits for a leader. Clients need TLS if the flags name a {@code --cert-file}. */
     public EtcdCluster(Path folder, int size, String... flags) {
@@ -35,6 +36,17 @@ public final class EtcdCluster implements AutoCloseable {
         return clientPorts;
     }
 
+    @Override
+    public int port() {
+        return clientPorts.get(0);
+    }
+
+    @Override
+    public String url(int port, String prefix) {
+        return url(List.of(port), prefix);
+    }
+
+    @Override
     public String url(String prefix) {
         return url(clientPorts, prefix);
     }
@@ -60,6 +72,18 @@ public final class EtcdCluster implements AutoCloseable {
             return found[0] >= 0;
         });
         return found[0];
+    }
+
+    @Override
+    public void kill() {
+        killed = leader();
+        members[killed].close();
+    }
+
+    @Override
+    public void restart() {
+        restart(killed);
+        members[killed].awaitOutput("serving ");
     }
 
     /** Starts a killed member again, with its data. */

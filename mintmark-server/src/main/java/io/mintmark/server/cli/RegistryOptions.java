@@ -16,7 +16,8 @@ class RegistryOptions {
             names = "--registry",
             paramLabel = "URL",
             description =
-                    "The registry that all boxes of the data centre share: file:PATH or etcd://HOST:PORT,HOST:PORT[/PREFIX].")
+                    "The registry that all boxes of the data centre share: file:PATH, etcd://HOST:PORT,..., jdbc:..., "
+                            + "zookeeper://HOST:PORT,... or kubernetes://NAMESPACE.")
     private @Nullable String registry;
 
     Mintmark.Builder builder() {

@@ -1,0 +1,48 @@
+package io.mintmark.jdbc;
+
+import io.mintmark.store.StoreException;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** What differs between the databases that can keep a registry. */
+enum Dialect {
+    POSTGRESQL(
+            "(name text PRIMARY KEY, content text NOT NULL)",
+            "SELECT floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint",
+            "SELECT pg_is_in_recovery() OR current_setting('transaction_read_only')::boolean",
+            // For this one transaction, whatever the role or the pool has set: the commit waits for the disk and for
+            // synchronous standbys, and a wait that was cut short is reported.
+            "set_config('synchronous_commit', 'on', true) || set_config('client_min_messages', 'warning', true) <> ''"),
+    MYSQL(
+            // Text columns would compare without case and without trailing spaces.
+            "(name varbinary(64) PRIMARY KEY, content varbinary(1024) NOT NULL) ENGINE=InnoDB",
+            "SELECT timestampdiff(MICROSECOND, '1970-01-01', utc_timestamp(3)) DIV 1000",
+            "SELECT concat(@@read_only, @@innodb_read_only) NOT IN ('00', '0OFF', 'OFF0', 'OFFOFF')",
+            "TRUE");
+
+    static final String IN_MEMORY =
+            "an in-memory database is private to one process, so each would hand out the same IDs";
+
+    final String columns;
+    final String clockQuery;
+    final String readOnlyQuery;
+    final String durably;
+
+    Dialect(String columns, String clockQuery, String readOnlyQuery, String durably) {
+        this.columns = columns;
+        this.clockQuery = clockQuery;
+        this.readOnlyQuery = readOnlyQuery;
+        this.durably = durably;
+    }
+
+    static Dialect of(Connection connection) throws SQLException, StoreException {
+        String product = connection.getMetaData().getDatabaseProductName();
+        return switch (product) {
+            case "PostgreSQL" -> POSTGRESQL;
+            case "MySQL", "MariaDB" -> MYSQL;
+            default ->
+                throw StoreException.permanent("the database is " + product
+                        + ", and a registry needs PostgreSQL, MySQL or MariaDB; " + IN_MEMORY);
+        };
+    }
+}

@@ -1,0 +1,42 @@
+package io.mintmark.jdbc;
+
+import io.mintmark.store.StoreException;
+import java.sql.SQLException;
+
+/** The errors that the store tells apart. */
+enum Failure {
+    NO_TABLE,
+    /** A concurrent statement won, and this one was rolled back. */
+    LOST_RACE,
+    NO_PRIVILEGE,
+    /** The login, the database's name or the statement is wrong. */
+    MISCONFIGURED,
+    OTHER;
+
+    private static final int MYSQL_TABLE_ACCESS_DENIED = 1142;
+    private static final int MYSQL_RECORD_CHANGED = 1020;
+
+    static Failure of(SQLException e) {
+        if (e.getErrorCode() == MYSQL_TABLE_ACCESS_DENIED) {
+            return NO_PRIVILEGE;
+        }
+        if (e.getErrorCode() == MYSQL_RECORD_CHANGED) {
+            return LOST_RACE;
+        }
+        String state = String.valueOf(e.getSQLState());
+        return switch (state) {
+            case "42P01", "42S02" -> NO_TABLE;
+            case "23505", "23000", "40001", "42P07", "42710" -> LOST_RACE;
+            case "42501" -> NO_PRIVILEGE;
+            default -> state.matches("(28|3D|3F|42).*") ? MISCONFIGURED : OTHER;
+        };
+    }
+
+    static StoreException explain(SQLException e) {
+        String message = String.valueOf(e.getMessage()).replaceAll("\\s+", " ");
+        Failure kind = of(e);
+        return kind == MISCONFIGURED || kind == NO_PRIVILEGE
+                ? StoreException.permanent(message)
+                : StoreException.temporary(message);
+    }
+}

@@ -1,0 +1,145 @@
+package io.mintmark.jdbc;
+
+import io.mintmark.store.Store;
+import io.mintmark.store.StoreException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A registry in one table of PostgreSQL, MySQL or MariaDB. The first write creates the table.
+ *
+ * <pre>{@code
+ * Mintmark.builder().store(JdbcStore.of(dataSource)).datacenter(0).open()
+ * }</pre>
+ */
+public final class JdbcStore implements Store {
+    static final String DEFAULT_TABLE = "mintmark_registry";
+
+    private final Database database;
+    private final String table;
+
+    JdbcStore(Database.Connector connector, String table) {
+        // Lower case only, since MySQL would make two registries of two spellings.
+        if (!table.matches("([a-z_][a-z0-9_]{0,62}\\.)?[a-z_][a-z0-9_]{0,62}")) {
+            throw new IllegalArgumentException(
+                    "a table's name is NAME or SCHEMA.NAME, in lower-case letters, digits and underscores");
+        }
+        this.database = new Database(connector);
+        this.table = table;
+    }
+
+    /** Uses the table {@code mintmark_registry}. The store keeps one of the source's connections until it is closed. */
+    public static JdbcStore of(DataSource source) {
+        return of(source, DEFAULT_TABLE);
+    }
+
+    /** Uses another table, given as {@code name} or {@code schema.name}. Each table is a registry of its own. */
+    public static JdbcStore of(DataSource source, String table) {
+        return new JdbcStore(source::getConnection, table);
+    }
+
+    @Override
+    public @Nullable String read(String key) throws StoreException {
+        return select(" WHERE name = ?", key).get(key);
+    }
+
+    @Override
+    public Map<String, String> list() throws StoreException {
+        return select("");
+    }
+
+    @Override
+    public boolean compareAndSet(String key, @Nullable String expected, String value) throws StoreException {
+        return onTable(false, session -> {
+            try {
+                return expected == null ? create(session, key, value) : replace(session, key, expected, value);
+            } catch (SQLException e) {
+                require(e, Failure.LOST_RACE);
+                return false;
+            }
+        });
+    }
+
+    @Override
+    public long clockMillis() throws StoreException {
+        return database.call(
+                session -> session.query(session.dialect.clockQuery, rows -> rows.next() ? rows.getLong(1) : 0));
+    }
+
+    @Override
+    public void close() {
+        database.close();
+    }
+
+    @Override
+    public String toString() {
+        return "table " + table;
+    }
+
+    private Map<String, String> select(String condition, String... parameters) throws StoreException {
+        return onTable(
+                Map.of(),
+                session -> session.query(
+                        "SELECT name, content FROM " + table + condition, JdbcStore::entries, parameters));
+    }
+
+    private boolean replace(Session session, String key, String expected, String value)
+            throws SQLException, StoreException {
+        String update =
+                "UPDATE " + table + " SET content = ? WHERE name = ? AND content = ? AND " + session.dialect.durably;
+        return session.write(update, value, key, expected);
+    }
+
+    private boolean create(Session session, String key, String value) throws SQLException, StoreException {
+        String insert = "INSERT INTO " + table + " (name, content) SELECT ?, ? FROM (SELECT 1) one WHERE "
+                + session.dialect.durably;
+        try {
+            return session.write(insert, key, value);
+        } catch (SQLException e) {
+            require(e, Failure.NO_TABLE);
+        }
+        try {
+            session.write(ddl(session));
+        } catch (SQLException e) {
+            require(e, Failure.LOST_RACE); // PostgreSQL's IF NOT EXISTS does not cover a concurrent creation.
+        }
+        return session.write(insert, key, value);
+    }
+
+    private <T> T onTable(T ifAbsent, Database.Work<T> work) throws StoreException {
+        return database.call(session -> {
+            try {
+                return work.run(session);
+            } catch (SQLException e) {
+                if (Failure.of(e) == Failure.NO_TABLE) {
+                    return ifAbsent;
+                }
+                require(e, Failure.NO_PRIVILEGE);
+                throw StoreException.permanent(Failure.explain(e).getMessage() + "; have an administrator run: "
+                        + ddl(session) + "; GRANT SELECT, INSERT, UPDATE ON " + table + " TO <this user>;");
+            }
+        });
+    }
+
+    private String ddl(Session session) {
+        return "CREATE TABLE IF NOT EXISTS " + table + " " + session.dialect.columns;
+    }
+
+    private static void require(SQLException e, Failure expected) throws SQLException {
+        if (Failure.of(e) != expected) {
+            throw e;
+        }
+    }
+
+    private static Map<String, String> entries(ResultSet rows) throws SQLException {
+        Map<String, String> entries = new HashMap<>();
+        while (rows.next()) {
+            entries.put(rows.getString(1), rows.getString(2));
+        }
+        return entries;
+    }
+}

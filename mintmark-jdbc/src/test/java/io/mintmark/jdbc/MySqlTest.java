@@ -1,0 +1,12 @@
+package io.mintmark.jdbc;
+
+import io.mintmark.testkit.MySql;
+import io.mintmark.testkit.SqlServer;
+import java.nio.file.Path;
+
+class MySqlTest extends MariaDbTest {
+    @Override
+    SqlServer start(Path folder) {
+        return MySql.oracle(folder);
+    }
+}

@@ -1,0 +1,125 @@
+package io.mintmark.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import com.zaxxer.hikari.HikariDataSource;
+import io.mintmark.Mintmark;
+import io.mintmark.RegistryException;
+import io.mintmark.store.Store;
+import io.mintmark.store.StoreException;
+import io.mintmark.testkit.RegistryServer;
+import io.mintmark.testkit.ServerStoreContract;
+import io.mintmark.testkit.SqlServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What holds on every database. */
+abstract class SqlStoreContract extends ServerStoreContract {
+    static final String PASSWORD = "s3cret&100%";
+
+    @AutoClose
+    SqlServer database;
+
+    abstract SqlServer start(Path folder) throws IOException;
+
+    /** Creates a user with {@link #PASSWORD} who may connect and do nothing else. */
+    abstract void createUser(String name);
+
+    @BeforeAll
+    void startDatabase(@TempDir Path folder) throws IOException {
+        database = start(folder);
+    }
+
+    @Override
+    protected RegistryServer server() {
+        return database;
+    }
+
+    @Test
+    void theStatementsPrintedForAUserWithoutRightsAreAllThatItNeeds(@TempDir Path folder) throws IOException {
+        createUser("humble");
+        Path password = Files.writeString(folder.resolve("password"), "\uFEFF" + PASSWORD + "\r\n");
+        Mintmark.Builder box = boxAt(database.jdbcUrl(database.port(), "humble") + "&password-file=" + password);
+
+        String message =
+                catchThrowableOfType(RegistryException.class, box::open).getMessage();
+        database.sql(message.substring(message.indexOf("CREATE TABLE IF"))
+                .replace("<this user>", "humble")
+                .split(";"));
+
+        try (Mintmark ids = box.open()) {
+            assertThat(ids.nextId()).isPositive();
+        }
+        assertThat(database.sql("SELECT content FROM mintmark_registry")).anyMatch(row -> row.contains("holder= "));
+    }
+
+    @Test
+    void aWrongPasswordStopsTheBoxAndIsNotShown() {
+        createUser("forgetful");
+
+        assertThatThrownBy(boxAt(database.jdbcUrl(database.port(), "forgetful") + "&password=wr0ng")::open)
+                .isInstanceOf(RegistryException.class)
+                .hasMessageContainingAll("forgetful", "password=***")
+                .hasMessageNotContainingAny("wr0ng", "gave up");
+    }
+
+    @Test
+    void aPoolThatIsFullAndDoesNotCommitNeitherStallsNorUndoesAWrite() throws Exception {
+        try (HikariDataSource pool = new HikariDataSource()) {
+            pool.setJdbcUrl(database.jdbcUrl());
+            pool.setMaximumPoolSize(2);
+            pool.setAutoCommit(false);
+            pool.setTransactionIsolation("TRANSACTION_SERIALIZABLE");
+            try (Store store = JdbcStore.of(pool, "pooled")) {
+                store.compareAndSet("node-1", null, "a");
+                try (Connection last = pool.getConnection()) {
+                    assertThat(store.compareAndSet("node-1", "a", "b")).isTrue();
+                    last.rollback();
+                }
+            }
+            assertThat(pool.getHikariPoolMXBean().getActiveConnections()).isZero();
+        }
+        assertThat(database.sql("SELECT content FROM pooled")).containsExactly("b");
+    }
+
+    @Test
+    void lookingCreatesNoTableAndADroppedOneIsAnEmptyStore() throws StoreException {
+        String tables = "SELECT table_name FROM information_schema.tables WHERE table_name = 'dropped'";
+        try (Store store = open("dropped")) {
+            store.list();
+            assertThat(database.sql(tables)).isEmpty();
+
+            store.compareAndSet("node-1", null, "a");
+            database.sql("DROP TABLE dropped");
+
+            assertThat(store.compareAndSet("node-1", "a", "b")).isFalse();
+            assertThat(store.compareAndSet("node-1", null, "c")).isTrue();
+        }
+    }
+
+    @Test
+    void aRowThatSomebodyHasLockedEndsTheCall() throws Exception {
+        try (Store store = open("locked");
+                Connection other = DriverManager.getConnection(database.jdbcUrl());
+                Statement statement = other.createStatement()) {
+            store.compareAndSet("node-1", null, "a");
+            other.setAutoCommit(false);
+            statement.execute("SELECT * FROM locked FOR UPDATE");
+
+            assertThatThrownBy(() -> store.compareAndSet("node-1", "a", "b")).isInstanceOf(StoreException.class);
+
+            other.rollback();
+            assertThat(store.compareAndSet("node-1", "a", "c")).isTrue();
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package io.mintmark.kubernetes;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.mintmark.store.StoreException;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.MissingNode;
+
+/**
+ * The API server's answer to one request.
+ *
+ * @param body missing if it was no JSON
+ * @param date the server's clock, as an HTTP date
+ */
+record Answer(int status, JsonNode body, String date) {
+    static Answer of(HttpResponse<byte[]> response) {
+        JsonNode body;
+        try {
+            body = JsonMapper.shared().readTree(response.body());
+        } catch (JacksonException e) {
+            body = MissingNode.getInstance();
+        }
+        return new Answer(response.code(), body, requireNonNullElse(response.header("Date"), ""));
+    }
+
+    /** Whether the server says that the Lease does not exist. Any other 404, such as a proxy's, says nothing of it. */
+    boolean isAbsent() {
+        return status == 404 && body.at("/details/kind").asString("").equals("leases");
+    }
+
+    boolean isConflict() {
+        return status == 409;
+    }
+
+    JsonNode requireSuccess() throws StoreException {
+        if (status / 100 == 2 && body.path("kind").asString("").startsWith("Lease")) {
+            return body;
+        }
+        String message = "Kubernetes: "
+                + body.path("message").asString("not an answer of its API").replaceAll("\\p{Cc}", " ")
+                + " (HTTP " + status + ")";
+        if (status >= 500 || status == 408 || status == 429) {
+            throw StoreException.temporary(message);
+        }
+        throw StoreException.permanent(
+                status == 403
+                        ? message
+                                + "; bind a Role that allows get, list, create and update on leases in coordination.k8s.io"
+                        : message);
+    }
+}

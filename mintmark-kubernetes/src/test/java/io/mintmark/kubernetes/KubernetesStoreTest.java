@@ -1,0 +1,168 @@
+package io.mintmark.kubernetes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.mintmark.Mintmark;
+import io.mintmark.RegistryException;
+import io.mintmark.store.Store;
+import io.mintmark.store.StoreException;
+import io.mintmark.testkit.Await;
+import io.mintmark.testkit.KubeApiServer;
+import io.mintmark.testkit.RegistryServer;
+import io.mintmark.testkit.ServerStoreContract;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+class KubernetesStoreTest extends ServerStoreContract {
+    private static final List<String> VERBS = List.of("get", "list", "create", "update");
+
+    @AutoClose
+    private KubeApiServer cluster;
+
+    @BeforeAll
+    void startCluster(@TempDir Path folder) throws IOException {
+        cluster = new KubeApiServer(folder, Path.of("../deploy/kubernetes/role.yaml"));
+    }
+
+    @Override
+    protected RegistryServer server() {
+        return cluster;
+    }
+
+    @Test
+    void theShippedRoleHasTheseVerbsAlone() {
+        assertThat(cluster.kubectl(
+                        "get", "role", "mintmark", "-o", "jsonpath={.rules[*].resources[*]} {.rules[*].verbs[*]}"))
+                .isEqualTo("leases " + String.join(" ", VERBS));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"get", "list", "create", "update"})
+    void aMissingPermissionIsNamed(String verb) {
+        String name = "no-" + verb;
+        String others = VERBS.stream().filter(other -> !other.equals(verb)).collect(Collectors.joining(","));
+        cluster.kubectl("create", "serviceaccount", name);
+        cluster.kubectl("create", "role", name, "--resource=leases", "--verb=" + others);
+        cluster.kubectl("create", "rolebinding", name, "--role=" + name, "--serviceaccount=ids:" + name);
+        boxAt(cluster.url(name)).nodeId(2).open().close();
+        int nodeId = verb.equals("update") ? 2 : 3;
+
+        assertThatThrownBy(boxAt(urlFor(name, "token: " + cluster.token(name))).nodeId(nodeId)::open)
+                .isInstanceOf(RegistryException.class)
+                .hasMessageContainingAll("cannot " + verb + " resource \"leases\"", "bind a Role");
+    }
+
+    @Test
+    void anUpdateThatArrivesAfterTheLeaseWasDeletedDoesNotCreateIt() throws StoreException {
+        String path = "apis/coordination.k8s.io/v1/namespaces/ids/leases/late.node-1";
+        ApiServer api = new ApiServer(
+                cluster.kubeconfig(cluster.port(), "token: " + cluster.token("mintmark"))
+                        .toString(),
+                null);
+        try (Store store = open("late")) {
+            store.compareAndSet("node-1", null, "a");
+            JsonNode asTheStoreSendsIt = api.call("GET", path, null).requireSuccess();
+            cluster.kubectl("delete", "leases", "-l", "mintmark.io/registry=late");
+
+            assertThat(api.call("PUT", path, asTheStoreSendsIt).isConflict()).isTrue();
+            assertThat(store.read("node-1")).isNull();
+
+            ((ObjectNode) asTheStoreSendsIt.get("metadata")).remove("uid");
+            assertThat(api.call("PUT", path, asTheStoreSendsIt).status())
+                    .as("with the version alone")
+                    .isEqualTo(201);
+        }
+    }
+
+    @Test
+    void aPodsTokenIsReadAgainWhenItHasRotated(@TempDir Path folder) throws Exception {
+        Path token = Files.writeString(folder.resolve("token"), boundToken("first"));
+        Map<String, String> pod = Map.of(
+                "kubernetes.auth.tryKubeConfig",
+                "false",
+                "KUBERNETES_SERVICE_HOST",
+                "127.0.0.1",
+                "KUBERNETES_SERVICE_PORT",
+                "" + cluster.port(),
+                "kubernetes.certs.ca.file",
+                cluster.certificate().toString(),
+                "kubernetes.auth.serviceAccount.token",
+                token.toString());
+        pod.forEach(System::setProperty);
+        try (Store store = RegistryServer.storeAt("kubernetes://ids/pod");
+                Store stale = RegistryServer.storeAt(urlFor("pod", "token: " + Files.readString(token)))) {
+            store.compareAndSet("node-1", null, "a");
+            Files.writeString(token, boundToken("second"));
+            cluster.kubectl("delete", "secret", "first");
+            Await.until("the first token has lapsed", () -> catchThrowable(stale::list) != null);
+
+            assertThat(store.compareAndSet("node-1", "a", "b")).isTrue();
+        } finally {
+            pod.keySet().forEach(System::clearProperty);
+        }
+    }
+
+    @Test
+    void aKubeconfigsLoginPlugInIsRun(@TempDir Path folder) throws Exception {
+        Path credential =
+                Files.writeString(folder.resolve("credential.json"), """
+                {"apiVersion":"client.authentication.k8s.io/v1","kind":"ExecCredential","status":{"token":"%s"}}
+                """.formatted(cluster.token("mintmark")));
+        String user = "exec: {apiVersion: client.authentication.k8s.io/v1, command: cat, args: ['" + credential + "']}";
+
+        try (Mintmark box = boxAt(urlFor("plug-in", user)).open()) {
+            assertThat(box.nextId()).isPositive();
+        }
+    }
+
+    @Test
+    void wrongCredentialsAndPlacesStopTheBoxWithTheirCause() {
+        Map.of(
+                        urlFor("ids", "token: wr0ng"),
+                        "Unauthorized",
+                        cluster.url("ids") + "&context=other",
+                        "no context named other",
+                        "kubernetes://ids?kubeconfig=/no/such",
+                        "/no/such",
+                        cluster.url("ids").replace("//ids/", "//elsewhere/"),
+                        "in the namespace \"elsewhere\"")
+                .forEach((url, cause) -> assertThatThrownBy(() -> boxAt(url).open())
+                        .hasMessageContaining(cause)
+                        .hasMessageNotContainingAny("wr0ng", "gave up"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"kubernetes://", "kubernetes://Ids", "kubernetes://ids/a.b", "kubernetes://ids/a/b"})
+    void aWrongUrlIsExplained(String url) {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> boxAt(url).open())
+                .withMessageContaining("kubernetes://NAMESPACE/PREFIX");
+    }
+
+    /** A token that lapses when the secret of this name is deleted. */
+    private String boundToken(String secret) {
+        cluster.kubectl("create", "secret", "generic", secret);
+        return cluster.kubectl(
+                        "create", "token", "mintmark", "--bound-object-kind=Secret", "--bound-object-name=" + secret)
+                .strip();
+    }
+
+    private String urlFor(String name, String user) {
+        return "kubernetes://ids/" + name + "?kubeconfig=" + cluster.kubeconfig(cluster.port(), user);
+    }
+}

@@ -1,0 +1,79 @@
+package io.mintmark.testkit;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A real PostgreSQL. Its administrator, {@code root}, needs no password; every other user needs one. */
+public final class Postgres extends SqlServer {
+    private static final String INSTALL = "apt-get install postgresql";
+
+    private final Path data;
+    private final List<String> settings;
+
+    /** Starts it in a folder that others may enter, with settings given as {@code name=value}. */
+    public Postgres(Path folder, String... settings) throws IOException {
+        super(folder);
+        this.data = folder.resolve("postgres-" + port());
+        this.settings = List.of(settings);
+        Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
+        Child.run(
+                folder,
+                unprivileged("initdb", "--no-sync", "-U", "root", "-E", "UTF8", "--locale=C", data.toString())
+                        .toArray(String[]::new));
+        Files.writeString(
+                data.resolve("pg_hba.conf"),
+                "host all root 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n");
+        restart();
+    }
+
+    /** Debian keeps the server's programs off the path. */
+    public static String program(String name) {
+        File[] versions = requireNonNullElse(new File("/usr/lib/postgresql").listFiles(), new File[0]);
+        return Stream.of(versions)
+                .map(version -> version + "/bin/" + name)
+                .filter(path -> new File(path).canExecute())
+                .findFirst()
+                .orElseGet(() -> Programs.find(name, INSTALL));
+    }
+
+    @Override
+    public String jdbcUrl(int port, String user) {
+        return "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=" + user;
+    }
+
+    /** Starts it again as a standby that has no primary. */
+    public void demote() throws IOException {
+        kill();
+        Files.createFile(data.resolve("standby.signal"));
+        restart();
+    }
+
+    @Override
+    List<String> command() {
+        List<String> command =
+                unprivileged("postgres", "-D", data.toString(), "-h", "127.0.0.1", "-p", "" + port(), "-k", "");
+        // The time zone shows up a clock that is read as local time. The default shared memory would outlive a kill.
+        Stream.concat(Stream.of("timezone=Asia/Shanghai", "dynamic_shared_memory_type=mmap"), settings.stream())
+                .forEach(setting -> command.add("--" + setting));
+        return command;
+    }
+
+    /** PostgreSQL refuses to run as root. */
+    private static List<String> unprivileged(String program, String... arguments) {
+        List<String> command = new ArrayList<>();
+        if (System.getProperty("user.name").equals("root")) {
+            command.addAll(List.of("setpriv", "--reuid=postgres", "--regid=postgres", "--clear-groups"));
+        }
+        command.add(program(program));
+        command.addAll(List.of(arguments));
+        return command;
+    }
+}

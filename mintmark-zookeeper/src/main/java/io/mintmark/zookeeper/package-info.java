@@ -1,0 +1,5 @@
+/** The store for ZooKeeper. */
+@NullMarked
+package io.mintmark.zookeeper;
+
+import org.jspecify.annotations.NullMarked;
