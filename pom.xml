@@ -20,6 +20,9 @@
     <module>mintmark-micrometer</module>
     <module>mintmark-client</module>
     <module>mintmark-server</module>
+    <module>mintmark-spring-boot-starter</module>
+    <module>spring-boot4-tests</module>
+    <module>examples/orders</module>
     <module>benchmarks</module>
     <module>stress</module>
     <module>fleet-run</module>
@@ -31,6 +34,8 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <grpc.version>1.85.1</grpc.version>
     <protobuf.version>4.36.2</protobuf.version>
+    <boot3.version>3.5.16</boot3.version>
+    <boot4.version>4.2.0</boot4.version>
     <jmh.version>1.37</jmh.version>
     <jcstress.version>0.16</jcstress.version>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
@@ -76,6 +81,11 @@
       <dependency>
         <groupId>io.mintmark</groupId>
         <artifactId>mintmark-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.mintmark</groupId>
+        <artifactId>mintmark-spring-boot-starter</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

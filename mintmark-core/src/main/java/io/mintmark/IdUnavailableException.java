@@ -17,6 +17,10 @@ public final class IdUnavailableException extends RuntimeException {
         return reason;
     }
 
+    public Refusal refusal() {
+        return new Refusal(reason, detail);
+    }
+
     /** The message without the reason's code. */
     public String detail() {
         return detail;

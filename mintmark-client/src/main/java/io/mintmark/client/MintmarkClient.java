@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.mintmark.IdSource;
 import io.mintmark.IdUnavailableException;
-import io.mintmark.Refusal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -95,8 +94,7 @@ public final class MintmarkClient implements IdSource, AutoCloseable {
             return coalescer.submit(into).join();
         } catch (CompletionException e) {
             // Made anew, so that its stack trace is the caller's.
-            IdUnavailableException refusal = (IdUnavailableException) requireNonNull(e.getCause());
-            throw new IdUnavailableException(new Refusal(refusal.reason(), refusal.detail()));
+            throw new IdUnavailableException(((IdUnavailableException) requireNonNull(e.getCause())).refusal());
         }
     }
 

@@ -11,44 +11,85 @@ import io.mintmark.Alarm;
 import io.mintmark.Mintmark;
 import io.mintmark.Refusal;
 import io.mintmark.Totals;
+import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a box when the meters are polled, so binding it adds nothing to the cost of an ID. */
 public final class MintmarkMetrics implements MeterBinder {
-    private final Mintmark box;
+    private final Supplier<@Nullable Mintmark> current;
 
     public MintmarkMetrics(Mintmark box) {
-        this.box = box;
+        this(() -> box);
+    }
+
+    /** For an application that closes its box and opens another. While there is none, counters are 0 and gauges NaN. */
+    public MintmarkMetrics(Supplier<@Nullable Mintmark> current) {
+        this.current = current;
     }
 
     @Override
     public void bindTo(MeterRegistry registry) {
-        counter("mintmark.ids", Totals::ids).description("IDs minted").register(registry);
+        counter(registry, "mintmark.ids", "IDs minted", Totals::ids);
         for (Refusal.Reason reason : Refusal.Reason.values()) {
-            counter("mintmark.refusals", totals -> totals.refusals().getOrDefault(reason, 0L))
-                    .tag("reason", reason.toString())
-                    .description("Calls that were refused")
-                    .register(registry);
+            counter(
+                    registry,
+                    "mintmark.refusals",
+                    "Calls that were refused",
+                    totals -> totals.refusals().getOrDefault(reason, 0L),
+                    "reason",
+                    reason.toString());
         }
         for (Alarm.Kind kind : Alarm.Kind.values()) {
-            counter("mintmark.alarms", totals -> totals.alarms().getOrDefault(kind, 0L))
-                    .tag("kind", kind.toString())
-                    .description("Episodes of trouble")
-                    .register(registry);
+            counter(
+                    registry,
+                    "mintmark.alarms",
+                    "Episodes of trouble",
+                    totals -> totals.alarms().getOrDefault(kind, 0L),
+                    "kind",
+                    kind.toString());
         }
-        Gauge.builder("mintmark.ready", box, it -> it.status().ready() ? 1 : 0)
-                .description("1 while the box can mint")
-                .register(registry);
-        Gauge.builder("mintmark.node.ids.held", box, it -> it.status().nodeIds().size())
-                .description("Node ids that the box holds")
-                .register(registry);
-        TimeGauge.builder("mintmark.lease.remaining", box, MILLISECONDS, it ->
-                        (double) it.status().leaseRemaining().toMillis())
-                .description("How long the box could go on with no renewal")
+        gauge(
+                registry,
+                "mintmark.ready",
+                "1 while the box can mint",
+                box -> box.status().ready() ? 1 : 0);
+        gauge(
+                registry,
+                "mintmark.node.ids.held",
+                "Node ids that the box holds",
+                box -> box.status().nodeIds().size());
+        time(
+                registry,
+                "mintmark.lease.remaining",
+                "How long the box could go on with no renewal",
+                box -> box.status().leaseRemaining().toMillis());
+    }
+
+    private void counter(
+            MeterRegistry registry, String name, String description, ToLongFunction<Totals> total, String... tags) {
+        // A meter holds its object weakly. The registry is one that lives as long as the meter.
+        FunctionCounter.builder(name, registry, unused -> read(box -> total.applyAsLong(box.totals()), 0))
+                .description(description)
+                .tags(tags)
                 .register(registry);
     }
 
-    private FunctionCounter.Builder<Mintmark> counter(String name, ToLongFunction<Totals> total) {
-        return FunctionCounter.builder(name, box, it -> (double) total.applyAsLong(it.totals()));
+    private void gauge(MeterRegistry registry, String name, String description, ToDoubleFunction<Mintmark> value) {
+        Gauge.builder(name, () -> read(value, Double.NaN))
+                .description(description)
+                .register(registry);
+    }
+
+    private void time(MeterRegistry registry, String name, String description, ToDoubleFunction<Mintmark> millis) {
+        TimeGauge.builder(name, () -> read(millis, Double.NaN), MILLISECONDS)
+                .description(description)
+                .register(registry);
+    }
+
+    private double read(ToDoubleFunction<Mintmark> value, double withoutBox) {
+        Mintmark box = current.get();
+        return box == null ? withoutBox : value.applyAsDouble(box);
     }
 }

@@ -19,17 +19,7 @@ public record BoxProcess(Child process, int port) implements AutoCloseable {
 
     /** Starts any command of the command line. */
     public static Child mintmark(Path folder, Map<String, String> environment, List<String> arguments) {
-        // Without the optimising compiler, a box's warm-up leaves the cores to the processes around it.
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx128m",
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                System.getProperty("java.class.path"),
-                "io.mintmark.server.cli.Main"));
-        command.addAll(arguments);
-        return Child.start(folder, command, environment);
+        return Child.java(folder, environment, "io.mintmark.server.cli.Main", arguments);
     }
 
     public BoxProcess ready() {

@@ -50,8 +50,7 @@ public final class IdService {
     public <T> CompletableFuture<T> mint(
             int count, ScheduledExecutorService loop, Function<long[], T> minted, Function<Refusal, T> refused) {
         return mint(count, loop).handle((ids, failure) -> {
-            if (failure instanceof IdUnavailableException refusal) {
-                return refused.apply(new Refusal(refusal.reason(), refusal.detail()));
+            if (failure instanceof IdUnavailableException unavailable) { return refused.apply(unavailable.refusal());
             }
             return minted.apply(ids);
         });

@@ -1,0 +1,15 @@
+package com.example.orders;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.data.jpa.test.autoconfigure.DataJpaTest;
+
+@DataJpaTest(properties = {"mintmark.standalone=false", "mintmark.registry=file:target/registry"})
+class OrderSliceTest {
+    @Test
+    void aRepositoryTestGetsIdsToo(@Autowired Orders orders) {
+        assertThat(orders.save(new Order()).id).isPositive();
+    }
+}

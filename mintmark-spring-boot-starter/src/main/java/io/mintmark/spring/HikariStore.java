@@ -1,0 +1,73 @@
+package io.mintmark.spring;
+
+import com.zaxxer.hikari.HikariDataSource;
+import io.mintmark.jdbc.JdbcStore;
+import io.mintmark.store.Store;
+import io.mintmark.store.StoreException;
+import java.sql.SQLException;
+import java.util.Map;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The SQL store on a pool of its own, with the settings of the application's. So it takes none of the application's
+ * connections, and can reconnect while transactions hold them all.
+ */
+final class HikariStore implements Store {
+    private static final long CONNECT_MILLIS = 4000;
+
+    private final HikariDataSource pool = new HikariDataSource();
+    private final Store store = JdbcStore.of(pool);
+
+    /** With another kind of pool, the store keeps one of that pool's connections. */
+    static Store beside(DataSource source) {
+        try {
+            return source.isWrapperFor(HikariDataSource.class)
+                    ? new HikariStore(source.unwrap(HikariDataSource.class))
+                    : JdbcStore.of(source);
+        } catch (SQLException e) {
+            throw new SetUpException("cannot look into the DataSource: " + e.getMessage());
+        }
+    }
+
+    private HikariStore(HikariDataSource application) {
+        application.copyStateTo(pool);
+        pool.setPoolName("mintmark");
+        pool.setMaximumPoolSize(1);
+        pool.setMinimumIdle(0);
+        pool.setConnectionTimeout(CONNECT_MILLIS);
+        pool.setLeakDetectionThreshold(0);
+        pool.setRegisterMbeans(false);
+    }
+
+    @Override
+    public @Nullable String read(String key) throws StoreException {
+        return store.read(key);
+    }
+
+    @Override
+    public boolean compareAndSet(String key, @Nullable String expected, String value) throws StoreException {
+        return store.compareAndSet(key, expected, value);
+    }
+
+    @Override
+    public Map<String, String> list() throws StoreException {
+        return store.list();
+    }
+
+    @Override
+    public long clockMillis() throws StoreException {
+        return store.clockMillis();
+    }
+
+    @Override
+    public void close() {
+        store.close();
+        pool.close();
+    }
+
+    @Override
+    public String toString() {
+        return store.toString();
+    }
+}

@@ -1,0 +1,72 @@
+package io.mintmark.spring;
+
+import com.baomidou.mybatisplus.core.incrementer.IdentifierGenerator;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import io.mintmark.IdSource;
+import io.mintmark.micrometer.MintmarkMetrics;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** Links the {@link IdSource} to the libraries that are present. */
+@AutoConfiguration(
+        after = MintmarkAutoConfiguration.class,
+        beforeName = "com.baomidou.mybatisplus.autoconfigure.IdentifierGeneratorAutoConfiguration")
+public final class MintmarkLinksAutoConfiguration {
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(IdentifierGenerator.class)
+    static class MyBatisPlus {
+        @Bean
+        @ConditionalOnMissingBean
+        IdentifierGenerator mintmarkIdentifierGenerator(IdSource ids) {
+            return entity -> ids.nextId();
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(MeterBinder.class)
+    @ConditionalOnBean(ManagedIds.class)
+    static class Micrometer {
+        /** The bean is asked for late, since its database may itself wait for the meter registry. */
+        @Bean
+        MeterBinder mintmarkMetrics(ObjectProvider<ManagedIds> ids, MintmarkProperties properties) {
+            return properties.isRemote()
+                    ? registry -> {}
+                    : new MintmarkMetrics(() -> ids.getObject().box());
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = "org.springframework.boot.actuate.health.HealthIndicator")
+    @ConditionalOnBean(ManagedIds.class)
+    static class Boot3Health {
+        @Bean
+        org.springframework.boot.actuate.health.HealthIndicator mintmarkHealthIndicator(ManagedIds ids) {
+            return () -> {
+                HealthReport report = HealthReport.of(ids);
+                return org.springframework.boot.actuate.health.Health.status(report.status())
+                        .withDetails(report.details())
+                        .build();
+            };
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = "org.springframework.boot.health.contributor.HealthIndicator")
+    @ConditionalOnBean(ManagedIds.class)
+    static class Boot4Health {
+        @Bean
+        org.springframework.boot.health.contributor.HealthIndicator mintmarkHealthIndicator(ManagedIds ids) {
+            return () -> {
+                HealthReport report = HealthReport.of(ids);
+                return org.springframework.boot.health.contributor.Health.status(report.status())
+                        .withDetails(report.details())
+                        .build();
+            };
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package io.mintmark.spring;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mintmark.Layout;
+import io.mintmark.Mintmark;
+import io.mintmark.client.MintmarkClient;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * The properties under {@code mintmark}. Those left out have the defaults of the builders.
+ *
+ * @param standalone Whether this machine is the only one that mints, so that a registry in the user's files will do.
+ * @param registry The registry that all instances share: "datasource" for the application's database, or a URL.
+ * @param servers URLs of running boxes to ask, in place of minting in this process.
+ * @param datacenter Which half of the node ids to lease from, 0 or 1. It is 0 by default with "datasource" or a file.
+ * @param nodeId The only node id to lease. By default any free one is.
+ * @param lanes How many node ids to lease, from 1 (the default) to 64.
+ * @param layout A layout's preset, "mintmark" by default, or its fields.
+ * @param lease The length of a lease, from 6s to 1h, 30s by default.
+ * @param maxClockStep The largest step back of the clock that is waited out, 5ms by default.
+ * @param assumeNew Whether an empty registry is known to be new, which skips its settling time. For tests.
+ * @param fallbackServers URLs of boxes that are asked only while none of the servers serves.
+ * @param token The token that the servers ask for.
+ * @param timeout How long a call to the servers may take with all its retries, 5s by default.
+ * @param hedgeAfter How long a server may take before another is asked as well, 50ms by default.
+ */
+@ConfigurationProperties("mintmark")
+record MintmarkProperties(
+        boolean standalone,
+        @Nullable String registry,
+        @DefaultValue List<String> servers,
+        @Nullable Integer datacenter,
+        @Nullable Integer nodeId,
+        @Nullable Integer lanes,
+        @Nullable String layout,
+        @Nullable Duration lease,
+        @Nullable Duration maxClockStep,
+        boolean assumeNew,
+        @DefaultValue List<String> fallbackServers,
+        @Nullable String token,
+        @Nullable Duration timeout,
+        @Nullable Duration hedgeAfter) {
+
+    /** Checks that one source is named. A blank value counts as none, so that a profile can take one back. */
+    void requireOneSource() {
+        List<String> named = new ArrayList<>();
+        if (standalone) {
+            named.add("mintmark.standalone");
+        }
+        if (hasRegistry()) {
+            named.add("mintmark.registry");
+        }
+        if (isRemote()) {
+            named.add("mintmark.servers");
+        }
+        if (named.size() != 1) {
+            throw new SetUpException(
+                    named.isEmpty()
+                            ? "no source of IDs is named"
+                            : String.join(" and ", named) + " each name a source of IDs");
+        }
+    }
+
+    boolean isRemote() {
+        return !servers.isEmpty();
+    }
+
+    boolean usesDataSource() {
+        return registry != null && registry.strip().equalsIgnoreCase("datasource");
+    }
+
+    /** The builder with every option but the application's database. */
+    Mintmark.Builder box() {
+        Mintmark.Builder builder = Mintmark.builder().assumeNew(assumeNew);
+        if (usesDataSource()) {
+            builder.datacenter(0); // The IDs are this database's keys, so one half is enough.
+        } else if (hasRegistry()) {
+            builder.registry(requireNonNull(registry));
+        } else {
+            builder.standalone();
+        }
+        Optional.ofNullable(datacenter).ifPresent(builder::datacenter);
+        Optional.ofNullable(nodeId).ifPresent(builder::nodeId);
+        Optional.ofNullable(lanes).ifPresent(builder::lanes);
+        Optional.ofNullable(layout).map(Layout::parse).ifPresent(builder::layout);
+        Optional.ofNullable(lease).ifPresent(builder::lease);
+        Optional.ofNullable(maxClockStep).ifPresent(builder::maxClockStep);
+        return builder;
+    }
+
+    MintmarkClient.Builder client() {
+        MintmarkClient.Builder builder = MintmarkClient.builder()
+                .servers(servers.toArray(String[]::new))
+                .fallbackServers(fallbackServers.toArray(String[]::new));
+        Optional.ofNullable(token).ifPresent(builder::token);
+        Optional.ofNullable(timeout).ifPresent(builder::timeout);
+        Optional.ofNullable(hedgeAfter).ifPresent(builder::hedgeAfter);
+        return builder;
+    }
+
+    private boolean hasRegistry() {
+        return registry != null && !registry.isBlank();
+    }
+
+    /** Without the token and the registry's password. */
+    @Override
+    public String toString() {
+        return "mintmark.*";
+    }
+}

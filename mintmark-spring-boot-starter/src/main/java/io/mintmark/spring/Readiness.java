@@ -1,0 +1,33 @@
+package io.mintmark.spring;
+
+import io.mintmark.Mintmark;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.availability.ApplicationAvailabilityBean;
+import org.springframework.boot.availability.AvailabilityChangeEvent;
+import org.springframework.boot.availability.AvailabilityState;
+import org.springframework.boot.availability.ReadinessState;
+
+/**
+ * The application's own availability, except that it is not ready while its box cannot mint. This way the readiness
+ * probe needs no health group to be set, and liveness is left alone.
+ */
+final class Readiness extends ApplicationAvailabilityBean {
+    private final Supplier<ManagedIds> ids;
+
+    Readiness(Supplier<ManagedIds> ids) {
+        this.ids = ids;
+    }
+
+    @Override
+    public <S extends AvailabilityState> @Nullable AvailabilityChangeEvent<S> getLastChangeEvent(Class<S> type) {
+        AvailabilityChangeEvent<S> last = super.getLastChangeEvent(type);
+        if (last == null || last.getState() != ReadinessState.ACCEPTING_TRAFFIC) {
+            return last;
+        }
+        Mintmark box = ids.get().box();
+        return box == null || box.status().ready()
+                ? last
+                : new AvailabilityChangeEvent<>(box, type.cast(ReadinessState.REFUSING_TRAFFIC));
+    }
+}

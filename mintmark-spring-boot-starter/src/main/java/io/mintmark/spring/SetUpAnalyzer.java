@@ -1,0 +1,23 @@
+package io.mintmark.spring;
+
+import org.springframework.boot.diagnostics.AbstractFailureAnalyzer;
+import org.springframework.boot.diagnostics.FailureAnalysis;
+
+/** Says what to write, in place of a stack trace. */
+final class SetUpAnalyzer extends AbstractFailureAnalyzer<SetUpException> {
+    @Override
+    protected FailureAnalysis analyze(Throwable failure, SetUpException cause) {
+        return new FailureAnalysis("Mintmark cannot start: " + cause.getMessage() + ".", """
+                Mend that, and set exactly one of:
+
+                    mintmark.registry=datasource
+                        the application's own PostgreSQL, MySQL or MariaDB keeps the registry
+                    mintmark.registry=URL and mintmark.datacenter=0
+                        etcd://, zookeeper://, kubernetes:// or jdbc: keeps it
+                    mintmark.servers=http://HOST:7410
+                        running boxes are asked
+                    mintmark.standalone=true
+                        this machine is the only one that mints, as in tests on an in-memory database\
+                """, cause);
+    }
+}

@@ -1,0 +1,58 @@
+package io.mintmark.spring;
+
+import io.mintmark.Alarm;
+import io.mintmark.IdSource;
+import io.mintmark.Mintmark;
+import io.mintmark.RegistryException;
+import io.mintmark.client.MintmarkClient;
+import io.mintmark.jdbc.JdbcStore;
+import java.util.function.Consumer;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.util.ClassUtils;
+
+/** Opens the source that the properties name, anew each time. */
+final class Sources {
+    private static final boolean HIKARI =
+            ClassUtils.isPresent("com.zaxxer.hikari.HikariDataSource", Sources.class.getClassLoader());
+
+    /** A source, and the way to let go of all that it holds. */
+    record Open(IdSource ids, Runnable closer) implements AutoCloseable {
+        @Override
+        public void close() {
+            closer.run();
+        }
+    }
+
+    private final MintmarkProperties properties;
+    private final @Nullable DataSource database;
+    private final Consumer<Alarm> alarms;
+
+    Sources(MintmarkProperties properties, ObjectProvider<DataSource> databases, Consumer<Alarm> alarms) {
+        properties.requireOneSource();
+        this.properties = properties;
+        this.database = properties.usesDataSource() ? databases.getIfUnique() : null;
+        this.alarms = alarms;
+        if (properties.usesDataSource() && database == null) {
+            throw new SetUpException("mintmark.registry=datasource needs one DataSource bean, or a @Primary one");
+        }
+    }
+
+    Open open() {
+        try {
+            if (properties.isRemote()) {
+                MintmarkClient client = properties.client().build();
+                return new Open(client, client::close);
+            }
+            Mintmark.Builder builder = properties.box().onAlarm(alarms);
+            if (database != null) {
+                builder.store(HIKARI ? HikariStore.beside(database) : JdbcStore.of(database));
+            }
+            Mintmark box = builder.open();
+            return new Open(box, box::close);
+        } catch (IllegalArgumentException | IllegalStateException | RegistryException e) {
+            throw new SetUpException(String.valueOf(e.getMessage()));
+        }
+    }
+}
