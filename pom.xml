@@ -227,6 +227,11 @@
         <artifactId>snakeyaml-engine</artifactId>
         <version>3.1.1</version>
       </dependency>
+      <dependency>
+        <groupId>cn.hutool</groupId>
+        <artifactId>hutool-core</artifactId>
+        <version>5.8.46</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

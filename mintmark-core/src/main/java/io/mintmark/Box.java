@@ -8,20 +8,24 @@ import io.mintmark.clock.Clock;
 import io.mintmark.keeper.Journal;
 import io.mintmark.keeper.Keeper;
 import io.mintmark.lease.Leases;
+import io.mintmark.lease.Reply;
 import io.mintmark.lease.Terms;
 import io.mintmark.mint.Dispenser;
 import io.mintmark.mint.Grant;
 import io.mintmark.mint.Mint;
+import io.mintmark.store.Deadline;
 import io.mintmark.store.Store;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The parts of one running box, wired together, and their life cycle. */
 final class Box {
@@ -38,6 +42,8 @@ final class Box {
     private final Leases leases;
     private final Keeper keeper;
     private final AtomicBoolean closed = new AtomicBoolean();
+    private @Nullable CompletableFuture<Registry.Nodes> census;
+    private long censusNanos;
 
     private Box(Options options, Store store) {
         terms = options.terms(store);
@@ -114,7 +120,29 @@ final class Box {
                 terms.holder(),
                 view.header() == null ? null : view.header().registryId(),
                 mintUntil,
-                Duration.ofMillis(remainingMillis));
+                Duration.ofMillis(remainingMillis),
+                Duration.ofMillis(terms.leaseMillis()),
+                leases.clockOffset());
+    }
+
+    synchronized CompletableFuture<Registry.Nodes> nodes(Duration maxAge) {
+        long nowNanos = clock.monotonicNanos();
+        if (census == null
+                || (census.isDone() && Duration.ofNanos(nowNanos - censusNanos).compareTo(maxAge) >= 0)) {
+            censusNanos = nowNanos;
+            // Not on the keeper's thread, which a caller's slow callback would keep from renewing.
+            census = keeper.list().thenApplyAsync(this::count, Deadline.threads());
+        }
+        return census.copy();
+    }
+
+    private Registry.Nodes count(Reply reply) {
+        if (reply instanceof Reply.Failure failure) {
+            throw new RegistryException(failure.message());
+        }
+        long storeMillis = clock.wallMillis()
+                - requireNonNullElse(leases.clockOffset(), Duration.ZERO).toMillis();
+        return Census.of(((Reply.Listing) reply).entries(), storeMillis, terms.datacenter());
     }
 
     Totals totals() {

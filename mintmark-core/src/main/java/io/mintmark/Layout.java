@@ -62,6 +62,24 @@ public final class Layout {
                 spec.sequence().in(id));
     }
 
+    /**
+     * The bounds of the IDs dated from {@code from} up to but not including {@code to}, clamped to the layout's life.
+     * Past its end the bound is at most {@link Long#MAX_VALUE}.
+     *
+     * @throws IllegalArgumentException if {@code to} is before {@code from}, or time is not the layout's highest field
+     */
+    public IdRange range(Instant from, Instant to) {
+        if (spec.time().shift() + spec.time().bits() != spec.bits()) {
+            throw new IllegalArgumentException(
+                    "time is not the highest field of layout " + this + ", so a time span is no range of its IDs");
+        }
+        if (to.isBefore(from)) {
+            throw new IllegalArgumentException(
+                    "the span ends at " + to + ", before it begins at " + from + "; swap the two");
+        }
+        return new IdRange(firstIdFrom(from), firstIdFrom(to));
+    }
+
     /** The first moment that an ID can be dated. */
     public Instant epoch() {
         return timeOf(0);
@@ -100,6 +118,17 @@ public final class Layout {
             throw new IllegalArgumentException("layout " + this + " only decodes; to mint, use mintmark, js-safe, or "
                     + "time, node (1 to 16 bits) and sequence in that order, in at most 63 bits, with a tick of 1ms");
         }
+    }
+
+    private long firstIdFrom(Instant time) {
+        if (time.isAfter(end())) {
+            return spec.bits() < Long.SIZE - 1 ? 1L << spec.bits() : Long.MAX_VALUE;
+        }
+        if (!time.isAfter(epoch())) {
+            return 0;
+        }
+        long ticksBefore = (time.minusNanos(1).toEpochMilli() - spec.epochMillis()) / spec.tickMillis();
+        return (ticksBefore + 1) << spec.time().shift();
     }
 
     private Instant timeOf(long ticks) {

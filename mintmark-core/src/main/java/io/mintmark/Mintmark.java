@@ -8,6 +8,7 @@ import io.mintmark.store.Store;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /**
@@ -60,6 +61,14 @@ public final class Mintmark implements IdSource, AutoCloseable {
 
     public Totals totals() {
         return box.totals();
+    }
+
+    /**
+     * Who holds the node ids of this box's data centre. All callers share one listing, or its failure with {@link
+     * RegistryException}, until it is older than {@code maxAge}.
+     */
+    public CompletableFuture<Registry.Nodes> nodes(Duration maxAge) {
+        return box.nodes(maxAge);
     }
 
     /**

@@ -1,5 +1,7 @@
 package io.mintmark;
 
+import static java.util.Objects.requireNonNull;
+
 import io.mintmark.lease.Header;
 import io.mintmark.lease.LeaseRecord;
 import io.mintmark.lease.Terms;
@@ -8,12 +10,10 @@ import io.mintmark.store.StoreException;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Prepares and inspects a registry. Its methods throw {@link RegistryException} if the registry says no. */
@@ -32,9 +32,10 @@ public final class Registry implements AutoCloseable {
     /**
      * A node id that cannot be claimed now.
      *
-     * @param holder the box that leases it, or null if it was released with a last millisecond that is still to come
+     * @param holder the box that leases it, or null if it is reserved, or was released with a last millisecond that
+     *     is still to come
      */
-    public record Node(int nodeId, int datacenter, @Nullable String holder, Instant mintUntil) {}
+    public record Node(int nodeId, int datacenter, @Nullable String holder, Instant mintUntil, boolean reserved) {}
 
     /**
      * The node ids of a registry, by the store's clock.
@@ -45,6 +46,7 @@ public final class Registry implements AutoCloseable {
 
     private final Options options;
     private final Store store;
+    private final SecureRandom random = new SecureRandom();
 
     Registry(Options options) {
         this.options = options;
@@ -56,34 +58,50 @@ public final class Registry implements AutoCloseable {
      * safe to run twice.
      */
     public Description init() {
-        Terms terms = options.terms(store);
-        try {
-            for (int tries = 0; tries < MOST_TRIES; tries++) {
-                String stored = store.read(Header.KEY);
-                Header header = stored == null
-                        ? Header.first(terms, store.clockMillis(), new SecureRandom().nextLong())
-                        : Header.parse(stored).admitting(terms);
-                if (header.encode().equals(stored) || store.compareAndSet(Header.KEY, stored, header.encode())) {
-                    return describe(header);
-                }
-            }
-            throw new RegistryException("its header keeps changing; try again");
-        } catch (StoreException | RegistryException e) {
-            throw named(e);
-        }
+        return init(null);
     }
 
-    /** Lists who holds which node id, in the builder's data centre if it has one. It writes nothing. */
+    /**
+     * Does what {@link #init} does, and keeps every later ID above this one. The registry says no while boxes hold
+     * leases, and if the layout does not get there within a lease.
+     */
+    public Description initAbove(long id) {
+        return init(options.layout.decode(id).time());
+    }
+
+    /** Lists who holds which node id, in the builder's data centre if it has one. It changes no record. */
     public Nodes nodes() {
-        try {
-            String stored = store.read(Header.KEY);
-            if (stored == null) {
-                throw new RegistryException("there is no registry here yet; check the URL, or run mintmark init");
+        return asking(() -> Census.of(store.list(), store.clockMillis(), options.datacenter));
+    }
+
+    /**
+     * Keeps node ids from being leased, while another generator uses them. The registry says no at the first that a box
+     * holds.
+     *
+     * @throws IllegalArgumentException if the layout lacks one of them; nothing is reserved then
+     */
+    public Description reserve(List<Integer> nodeIds) {
+        return changeEach(nodeIds, (nodeId, record, header) -> {
+            if (record != null && record.isReserved()) {
+                return record;
             }
-            return nodes(describe(Header.parse(stored)), LeaseRecord.parseAll(store.list()), store.clockMillis());
-        } catch (StoreException | RegistryException e) {
-            throw named(e);
-        }
+            if (record != null
+                    && !record.holder().equals(LeaseRecord.NOBODY)
+                    && !record.isFreeAt(store.clockMillis())) {
+                throw new RegistryException("node id " + nodeId + " is held by " + record.holder()
+                        + "; stop that box, then reserve this and the remaining node ids");
+            }
+            return LeaseRecord.reserving(record == null ? 0 : record.mintUntilMillis(), random.nextLong());
+        });
+    }
+
+    /** Undoes {@link #reserve}. The node ids are free a lease later, in case the other generator's clock was ahead. */
+    public Description unreserve(List<Integer> nodeIds) {
+        return changeEach(
+                nodeIds,
+                (nodeId, record, header) -> record != null && record.isReserved()
+                        ? record.unreserved(store.clockMillis() + header.longestLeaseMillis(), random.nextLong())
+                        : record);
     }
 
     @Override
@@ -91,43 +109,104 @@ public final class Registry implements AutoCloseable {
         store.close();
     }
 
-    private Nodes nodes(Description registry, Map<Integer, LeaseRecord> records, long storeMillis) {
-        int perDatacenter = registry.layout().nodeIdsPerDatacenter();
-        SortedMap<Integer, Integer> free = new TreeMap<>();
-        registry.datacenters().stream()
-                .filter(datacenter -> options.datacenter == null || options.datacenter.equals(datacenter))
-                .forEach(datacenter -> free.put(datacenter, perDatacenter));
-        if (free.isEmpty()) {
-            throw new RegistryException(
-                    "the registry does not serve data centre " + options.datacenter + "; check the URL");
-        }
-        List<Node> inUse = new ArrayList<>();
-        records.forEach((nodeId, record) -> {
-            boolean released = record.holder().equals(LeaseRecord.NOBODY);
-            int datacenter = nodeId / perDatacenter;
-            // The store's clock may be rounded down to a second, which must not make a fresh release look unfinished.
-            if (free.containsKey(datacenter) && !record.isFreeAt(released ? storeMillis + 1000 : storeMillis)) {
-                inUse.add(new Node(
-                        nodeId,
-                        datacenter,
-                        released ? null : record.holder(),
-                        Instant.ofEpochMilli(record.mintUntilMillis())));
-                free.computeIfPresent(datacenter, (unused, count) -> count - 1);
+    private Description init(@Nullable Instant above) {
+        Terms terms = options.terms(store);
+        return asking(() -> {
+            String before = store.read(Header.KEY);
+            boolean raises =
+                    above != null && (before == null || Header.parse(before).notBeforeMillis() < above.toEpochMilli());
+            if (raises) {
+                requireReachable(requireNonNull(above), terms);
+                requireNoLease();
             }
+            String after = update(Header.KEY, stored -> {
+                Header header = stored == null
+                        ? Header.first(terms, store.clockMillis(), random.nextLong())
+                        : Header.parse(stored).admitting(terms);
+                return header.startingAfter(above == null ? 0 : above.toEpochMilli())
+                        .encode();
+            });
+            if (raises) {
+                requireNoLease(); // A box that claimed in between has read the old header.
+            }
+            return Census.describe(Census.header(after));
         });
-        return new Nodes(registry, List.copyOf(inUse), Collections.unmodifiableSortedMap(free));
     }
 
-    private static Description describe(Header header) {
-        return new Description(
-                header.registryId(),
-                Layout.parse(header.layout()),
-                header.datacenters(),
-                Duration.ofMillis(header.longestLeaseMillis()),
-                Instant.ofEpochMilli(header.notBeforeMillis()));
+    private void requireReachable(Instant above, Terms terms) throws StoreException {
+        if (above.toEpochMilli() > store.clockMillis() + terms.leaseMillis()) {
+            throw new RegistryException("layout " + terms.layout() + " passes the ID of --above only at " + above
+                    + ", and no box could mint until then; use a --layout with an earlier epoch");
+        }
     }
 
-    private RegistryException named(Exception e) {
-        return new RegistryException(options.registryName() + ": " + e.getMessage());
+    private void requireNoLease() throws StoreException {
+        Map<String, String> listing = store.list();
+        List<String> holders = !listing.containsKey(Header.KEY)
+                ? List.of()
+                : Census.of(listing, store.clockMillis(), null).inUse().stream()
+                        .map(Node::holder)
+                        .filter(Objects::nonNull)
+                        .toList();
+        if (!holders.isEmpty()) {
+            throw new RegistryException("--above binds only boxes that start after it, and " + holders.get(0)
+                    + " holds a lease; stop all boxes, then run it again");
+        }
+    }
+
+    private Description changeEach(List<Integer> nodeIds, RecordChange change) {
+        return asking(() -> {
+            Header header = Census.header(store.read(Header.KEY));
+            Description registry = Census.describe(header);
+            int count = 2 * registry.layout().nodeIdsPerDatacenter();
+            for (int nodeId : nodeIds) {
+                if (nodeId < 0 || nodeId >= count) {
+                    throw new IllegalArgumentException(
+                            "node id " + nodeId + " is out of range; use 0 to " + (count - 1));
+                }
+            }
+            for (int nodeId : nodeIds) {
+                update(LeaseRecord.key(nodeId), stored -> {
+                    LeaseRecord next =
+                            change.of(nodeId, stored == null ? null : LeaseRecord.parse(nodeId, stored), header);
+                    return next == null ? null : next.encode();
+                });
+            }
+            return registry;
+        });
+    }
+
+    /** Returns the value that the key then has. */
+    private @Nullable String update(String key, Change change) throws StoreException {
+        for (int tries = 0; tries < MOST_TRIES; tries++) {
+            String stored = store.read(key);
+            String next = change.of(stored);
+            if (next == null || next.equals(stored) || store.compareAndSet(key, stored, next)) {
+                return next;
+            }
+        }
+        throw new RegistryException("its record " + key + " keeps changing; try again");
+    }
+
+    private <T> T asking(Question<T> question) {
+        try {
+            return question.ask();
+        } catch (StoreException | RegistryException e) {
+            throw new RegistryException(options.registryName() + ": " + e.getMessage());
+        }
+    }
+
+    private interface Question<T> {
+        T ask() throws StoreException;
+    }
+
+    private interface Change {
+        @Nullable
+        String of(@Nullable String stored) throws StoreException;
+    }
+
+    private interface RecordChange {
+        @Nullable
+        LeaseRecord of(int nodeId, @Nullable LeaseRecord stored, Header header) throws StoreException;
     }
 }

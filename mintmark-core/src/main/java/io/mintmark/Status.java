@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * @param registryId the random name of its registry, or null until it has reached one
  * @param mintUntil the last millisecond granted to it, or null if it has no grant
  * @param leaseRemaining how long it could go on with no renewal
+ * @param lease the whole length of its lease
+ * @param clockOffset how far its clock is ahead of the store's, or null if it has not read that
+ *     clock; etcd and Kubernetes round theirs down to a second
  */
 public record Status(
         @Nullable Refusal refusal,
@@ -22,7 +25,9 @@ public record Status(
         String holder,
         @Nullable String registryId,
         @Nullable Instant mintUntil,
-        Duration leaseRemaining) {
+        Duration leaseRemaining,
+        Duration lease,
+        @Nullable Duration clockOffset) {
 
     public boolean ready() {
         return refusal == null;

@@ -233,7 +233,8 @@ class MintmarkTest {
         Files.writeString(folder.resolve("node-1"), "mintUntil=1700000000000 holder= token=fedcba9876543210");
         Registry.Nodes nodes = box().openRegistry().nodes();
         assertThat(nodes.inUse())
-                .containsExactly(new Registry.Node(0, 0, "web-1/7/00ff", Instant.ofEpochMilli(3_000_000_000_000L)));
+                .containsExactly(
+                        new Registry.Node(0, 0, "web-1/7/00ff", Instant.ofEpochMilli(3_000_000_000_000L), false));
         assertThat(nodes.free()).isEqualTo(Map.of(0, 1));
         assertThat(keep(box().layout(TWO_NODE_IDS).open()).status())
                 .extracting(Status::nodeIds, Status::registryId)

@@ -5,9 +5,13 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.mintmark.Refusal;
 import io.mintmark.lease.Leases;
+import io.mintmark.lease.Reply;
+import io.mintmark.lease.Request;
 import io.mintmark.mint.Grantor;
 import io.mintmark.store.Store;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +28,7 @@ public final class Keeper implements Grantor {
 
     // Not LockSupport: a store that parks this thread would use up the permit, and the wake-up would be lost.
     private final Semaphore wakeUps = new Semaphore(0);
+    private final Queue<CompletableFuture<Reply>> listings = new ConcurrentLinkedQueue<>();
     private volatile boolean closing;
 
     public Keeper(Leases leases, Store store) {
@@ -42,6 +47,17 @@ public final class Keeper implements Grantor {
             wakeUps.release();
         }
         return leases.view().hindrance();
+    }
+
+    /** Lists the store when the leases have no call to make. The future completes on the keeper's thread. */
+    public CompletableFuture<Reply> list() {
+        CompletableFuture<Reply> listing = new CompletableFuture<>();
+        listings.add(listing);
+        wakeUps.release();
+        if (ended.isDone()) {
+            failListings();
+        }
+        return listing;
     }
 
     /** Releases the leases, and returns false if the store took too long for that. An interrupt does not cut it short. */
@@ -63,6 +79,13 @@ public final class Keeper implements Grantor {
             thread.interrupt();
         } finally {
             ended.complete(true);
+            failListings();
+        }
+    }
+
+    private void failListings() {
+        for (CompletableFuture<Reply> listing; (listing = listings.poll()) != null; ) {
+            listing.complete(new Reply.Failure("this box is closed", true));
         }
     }
 
@@ -76,6 +99,15 @@ public final class Keeper implements Grantor {
         if (call != null) {
             leases.answer(call, call.request().sendTo(store));
         } else if (!leases.isFinished()) {
+            idle();
+        }
+    }
+
+    private void idle() throws InterruptedException {
+        CompletableFuture<Reply> listing = listings.poll();
+        if (listing != null) {
+            listing.complete(new Request.ListAll().sendTo(store));
+        } else {
             wakeUps.tryAcquire(leases.nanosUntilDue(), NANOSECONDS);
         }
     }

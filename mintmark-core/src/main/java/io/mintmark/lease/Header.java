@@ -71,8 +71,12 @@ public record Header(
                 + longestLeaseMillis
                 + ClockGate.toleranceMillis(longestLeaseMillis)
                 + SETTLING_MARGIN_MILLIS;
-        return new Header(
-                registryId, layout, datacenters, longestLeaseMillis, Math.max(notBeforeMillis, settledMillis));
+        return startingAfter(settledMillis);
+    }
+
+    /** This header, with no new grant up to that millisecond. */
+    public Header startingAfter(long millis) {
+        return new Header(registryId, layout, datacenters, longestLeaseMillis, Math.max(notBeforeMillis, millis));
     }
 
     /** This header, widened to the data centre and the lease of the terms. The layout never changes. */

@@ -18,6 +18,11 @@ import java.util.regex.Pattern;
 public record LeaseRecord(long mintUntilMillis, String holder, long token) {
     public static final String NOBODY = "";
 
+    // A reservation is a lease until the year 9999 whose holder keeps the true bound. So a claim needs no rule for it,
+    // and a box of any release leaves the node id alone. No box's name has this form.
+    private static final long RESERVED_UNTIL_MILLIS = 253_402_300_799_999L;
+    private static final Pattern RESERVATION = Pattern.compile("reserved:(\\d{1,18})");
+
     private static final String KEY_PREFIX = "node-";
     private static final Pattern KEY = Pattern.compile(KEY_PREFIX + "(0|[1-9]\\d{0,8})");
 
@@ -56,6 +61,21 @@ public record LeaseRecord(long mintUntilMillis, String holder, long token) {
     public String encode() {
         return "mintUntil=" + mintUntilMillis + " holder=" + holder + " token="
                 + HexFormat.of().toHexDigits(token);
+    }
+
+    public boolean isReserved() {
+        return RESERVATION.matcher(holder).matches();
+    }
+
+    /** The record that reserves a node id whose bound is this. */
+    public static LeaseRecord reserving(long boundMillis, long token) {
+        return new LeaseRecord(Math.max(boundMillis, RESERVED_UNTIL_MILLIS), "reserved:" + boundMillis, token);
+    }
+
+    /** This reservation, undone. Its old bound is kept, and raised to cover the other generator's last IDs. */
+    public LeaseRecord unreserved(long leastBoundMillis, long newToken) {
+        long boundMillis = Long.parseLong(holder.substring(holder.indexOf(':') + 1));
+        return new LeaseRecord(Math.max(boundMillis, leastBoundMillis), NOBODY, newToken);
     }
 
     /** Whether a box whose clock reads this could claim the node id and mint at once. */

@@ -7,6 +7,7 @@ import io.mintmark.lease.Lane.Hindrance;
 import io.mintmark.lease.Lane.Phase;
 import io.mintmark.mint.Grant;
 import io.mintmark.mint.Mint;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -62,6 +63,7 @@ public final class Leases {
     private final Deque<Call> calls = new ArrayDeque<>();
     private final Map<Alarm.Kind, BitSet> troubledLanes = new EnumMap<>(Alarm.Kind.class);
     private volatile View view = new View(List.of(), List.of(), null, STARTING, null, false);
+    private volatile @Nullable Now storeReading;
     private boolean closed;
 
     public Leases(Terms terms, int laneCount, Mint mint, Clock clock, RandomGenerator random, Observer observer) {
@@ -78,6 +80,16 @@ public final class Leases {
         return view;
     }
 
+    /** How far the box's clock is ahead of the store's last reading, carried forward, or null if there was none. */
+    public @Nullable Duration clockOffset() {
+        Now reading = storeReading;
+        Now now = new Now(clock.wallMillis(), clock.monotonicNanos());
+        return reading == null
+                ? null
+                : Duration.ofMillis(
+                        now.wallMillis() - reading.wallMillis() - now.millisSince(reading.monotonicNanos()));
+    }
+
     /** Starts the attempts that are due. If {@code hurried}, those are due whose grant the clock has passed. */
     public void tick(boolean hurried) {
         for (int lane = 0; lane < lanes.length; lane++) {
@@ -90,6 +102,9 @@ public final class Leases {
     }
 
     public void answer(Call call, Reply reply) {
+        if (reply instanceof Reply.Time time) {
+            storeReading = new Now(time.storeMillis(), clock.monotonicNanos());
+        }
         // The next call of this lane goes first: one whole renewal is worth more than many half done.
         step(call.lane, new Event.Answer(call.requestId, reply), calls::addFirst);
         publish();

@@ -45,6 +45,10 @@ final class Vacancies {
                     + terms.datacenter();
         }
         LeaseRecord record = requireNonNull(records.get(pinned));
+        if (record.isReserved()) {
+            return "waiting for node id " + pinned + ", which is reserved; free it with: mintmark reserve --undo "
+                    + pinned;
+        }
         return "waiting for node id " + pinned + ", which is "
                 + (record.holder().equals(LeaseRecord.NOBODY) ? "used up" : "held by " + record.holder())
                 + " until " + Instant.ofEpochMilli(record.mintUntilMillis());

@@ -10,7 +10,9 @@ import io.micrometer.core.instrument.binder.MeterBinder;
 import io.mintmark.Alarm;
 import io.mintmark.Mintmark;
 import io.mintmark.Refusal;
+import io.mintmark.Registry;
 import io.mintmark.Totals;
+import java.time.Duration;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
@@ -18,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a box when the meters are polled, so binding it adds nothing to the cost of an ID. */
 public final class MintmarkMetrics implements MeterBinder {
+    private static final Duration LISTING_AGE = Duration.ofMinutes(1);
+    private static final long LISTING_PATIENCE_MILLIS = 1000;
+
     private final Supplier<@Nullable Mintmark> current;
 
     public MintmarkMetrics(Mintmark box) {
@@ -64,7 +69,50 @@ public final class MintmarkMetrics implements MeterBinder {
                 registry,
                 "mintmark.lease.remaining",
                 "How long the box could go on with no renewal",
-                box -> box.status().leaseRemaining().toMillis());
+                box -> millis(box.status().leaseRemaining()));
+        time(
+                registry,
+                "mintmark.lease.duration",
+                "The whole length of a lease",
+                box -> millis(box.status().lease()));
+        time(
+                registry,
+                "mintmark.clock.offset",
+                "How far the box's clock is ahead of the store's",
+                box -> millis(box.status().clockOffset()));
+        time(registry, "mintmark.layout.end.timestamp", "The Unix time at which the layout ends", box ->
+                (double) box.layout().end().toEpochMilli());
+        gauge(
+                registry,
+                "mintmark.node.ids.capacity",
+                "Node ids that the data centre owns",
+                box -> box.layout().nodeIdsPerDatacenter());
+        gauge(
+                registry,
+                "mintmark.node.ids.free",
+                "Node ids of the data centre that can be claimed",
+                box -> listed(box, nodes -> nodes.free().values().iterator().next()));
+        gauge(
+                registry,
+                "mintmark.node.ids.reserved",
+                "Node ids of the data centre that are kept for another generator",
+                box -> listed(
+                        box,
+                        nodes -> nodes.inUse().stream()
+                                .filter(Registry.Node::reserved)
+                                .count()));
+    }
+
+    private static double millis(@Nullable Duration duration) {
+        return duration == null ? Double.NaN : (double) duration.toMillis();
+    }
+
+    /** A registry that is down must not hold up the scrape that says so. */
+    private static double listed(Mintmark box, ToLongFunction<Registry.Nodes> count) {
+        return box.nodes(LISTING_AGE)
+                .handle((nodes, failure) -> nodes == null ? Double.NaN : (double) count.applyAsLong(nodes))
+                .completeOnTimeout(Double.NaN, LISTING_PATIENCE_MILLIS, MILLISECONDS)
+                .join();
     }
 
     private void counter(

@@ -92,14 +92,14 @@ class ArchitectureTest {
         slices().matching("io.mintmark.server.(*)").should().beFreeOfCycles().check(CLASSES);
     }
 
-    /** The client, which mints nothing, also reads it to age its prefetched IDs across a suspend. */
+    /** Two that mint nothing also read it: one ages prefetched IDs across a suspend, one judges whether an ID is late. */
     @Test
     void oneClassReadsTheWallClock() {
         noClasses()
                 .that()
                 .doNotHaveSimpleName("SystemClock")
                 .and()
-                .haveNameNotMatching("io\\.mintmark\\.client\\.Prefetch.*")
+                .haveNameNotMatching("io\\.mintmark\\.(client\\.Prefetch.*|server\\.service\\.Explanation)")
                 .should()
                 .accessTargetWhere(
                         describe(

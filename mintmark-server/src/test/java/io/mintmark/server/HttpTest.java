@@ -73,6 +73,19 @@ class HttpTest {
                 .startsWith(type);
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "2027-01-01",
+                "2027-01-01T08:00+08:00",
+                "2027-01-01+08:00:00%2B08",
+                "2027-01-01+08:00&zone=+08:00"
+            })
+    void aRangeIsReadFromAQueryAsItIsTyped(String from) {
+        assertThat(box.get("/v1/range?to=2027-01-02T00:00Z&from=" + from).body())
+                .isEqualTo("{\"fromId\":\"2138787284382646272\",\"toId\":\"2139149672248246272\"}\n");
+    }
+
     @Test
     void anIdIsDecoded() {
         assertThat(box.get("/v1/decode/2138787284382666759").body())

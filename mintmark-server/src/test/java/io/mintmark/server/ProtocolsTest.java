@@ -252,7 +252,11 @@ class ProtocolsTest {
         for (String path : paths.keySet()) {
             for (String method : List.of("GET", "POST", "PUT", "DELETE")) {
                 JsonObject operation = paths.getAsJsonObject(path).getAsJsonObject(method.toLowerCase(Locale.ROOT));
-                Http answer = Http.send(method, box.http().url() + path.replace("{id}", "1") + "?count=2", "");
+                Http answer = Http.send(
+                        method,
+                        box.http().url() + path.replace("{id}", "2138787284382666759")
+                                + "?count=2&from=2027-01-01&to=2027-01-02",
+                        "");
                 assertThat(answer.status()).as(method + " " + path).isEqualTo(operation == null ? 405 : 200);
                 String described = operation == null
                         ? "#/components/schemas/Problem"
@@ -274,14 +278,7 @@ class ProtocolsTest {
     @ParameterizedTest
     @ValueSource(strings = {"sh", "js", "python", "java"})
     void theDocumentedExamplesWork(String language) throws IOException {
-        String page = Files.readString(Path.of("../docs/clients.md"));
-        List<String> examples = Pattern.compile("(?s)```" + language + "\n(.*?)```")
-                .matcher(page)
-                .results()
-                .map(block -> block.group(1))
-                .toList();
-        assertThat(examples).isNotEmpty();
-        for (String example : examples) {
+        for (String example : Manual.page("clients").blocks(language)) {
             Map<String, Integer> ports =
                     Map.of("7410", box.http().port(), "7411", box.grpcPort(), "7412", box.respPort());
             String source = Pattern.compile("\\b741[012]\\b")

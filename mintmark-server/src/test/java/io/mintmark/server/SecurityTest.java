@@ -64,6 +64,8 @@ class SecurityTest {
                         "/v1/id",
                         "/v1/ids?count=1",
                         "/v1/status",
+                        "/v1/nodes",
+                        "/v1/range",
                         "/metrics",
                         "/v1/decode/1",
                         "/openapi.json",

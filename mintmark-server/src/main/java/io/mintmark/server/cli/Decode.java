@@ -4,94 +4,88 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.mintmark.DecodedId;
 import io.mintmark.IdFormat;
-import io.mintmark.Layout;
+import io.mintmark.IdWarning;
+import io.mintmark.server.export.IdColumn;
+import io.mintmark.server.service.Explanation;
 import io.mintmark.server.service.Json;
-import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "decode",
         description = "Explains IDs from the arguments, a file or standard input. It needs no registry.")
-final class Decode extends Subcommand {
+final class Decode extends Subcommand implements IdColumn.Listener {
+    private static final int MOST_WARNINGS_OF_A_KIND = 10;
+
     @Parameters(paramLabel = "ID", description = "In decimal, or as 13 base32 characters.")
     private List<String> ids = new ArrayList<>();
 
-    @Option(names = "--file", paramLabel = "FILE", description = "A file with one ID a line.")
-    private @Nullable Path file;
+    @Option(names = "--file", paramLabel = "FILE", description = "A list with one ID a line, or a CSV or TSV file.")
+    private @Nullable String file;
 
-    @Option(
-            names = "--layout",
-            paramLabel = "LAYOUT",
-            description =
-                    "mintmark (default), js-safe, twitter, discord, sonyflake, instagram, mastodon, tsid, or fields.")
-    private Layout layout = Layout.DEFAULT;
-
-    @Option(
-            names = "--format",
-            paramLabel = "decimal|base32",
-            description = "How the IDs are written (default: digits alone are decimal).")
-    private @Nullable IdFormat format;
+    @Mixin
+    private ExportOptions input = new ExportOptions();
 
     @Option(names = "--json", description = "Print one JSON object a line.")
     private boolean json;
 
+    private final Map<IdWarning, Integer> warned = new EnumMap<>(IdWarning.class);
     private int status;
 
     @Override
     int run(Main streams) throws IOException {
-        for (String id : ids) {
-            explain(id.strip(), 0, streams);
-        }
-        if (file != null) {
-            try (InputStream in = open(file)) {
-                explainAll(in, streams);
+        for (String text : ids) {
+            try {
+                id(requireNonNullElse(input.format, IdFormat.of(text.strip())).parse(text.strip()), 0);
+            } catch (IllegalArgumentException e) {
+                bad(String.valueOf(e.getMessage()), 0);
             }
-        } else if (ids.isEmpty()) {
-            explainAll(streams.in, streams);
+        }
+        if (file != null || ids.isEmpty()) {
+            // Somebody may be typing, or following a log.
+            input.read(requireNonNullElse(file, "-"), streams, this, bytesRead -> streams.out.flush());
         }
         return status;
     }
 
-    private void explainAll(InputStream in, Main streams) throws IOException {
-        IdLines lines = new IdLines(in);
-        for (String text = lines.next(); text != null; text = lines.next()) {
-            explain(text, lines.number(), streams);
-            if (!lines.hasMoreReady()) {
-                streams.out.flush(); // Somebody may be typing, or following a log.
-            }
+    @Override
+    public void id(long id, long line) throws IOException {
+        try {
+            Explanation explained = Explanation.of(id, input.layout);
+            streams().out.line(json ? Json.decoded(explained).toString() : sentence(explained.id()));
+            explained.warnings().forEach(warning -> warn(id, warning));
+        } catch (IllegalArgumentException e) {
+            bad(String.valueOf(e.getMessage()), line);
         }
     }
 
     /** A bad ID is reported, and the rest are still explained. */
-    private void explain(String text, long lineNumber, Main streams) throws IOException {
-        try {
-            DecodedId id =
-                    layout.decode(requireNonNullElse(format, IdFormat.of(text)).parse(text));
-            streams.out.line(json ? Json.decoded(id).toString() : sentence(id));
-        } catch (IllegalArgumentException e) {
-            streams.err.println("mintmark: " + (lineNumber == 0 ? "" : "line " + lineNumber + ": ") + e.getMessage());
-            status = Main.MISTAKE;
+    @Override
+    public void bad(String problem, long line) {
+        streams().err.println("mintmark: " + (line == 0 ? "" : "line " + line + ": ") + problem);
+        status = Main.MISTAKE;
+    }
+
+    private void warn(long id, IdWarning warning) {
+        int count = warned.merge(warning, 1, Integer::sum);
+        if (count <= MOST_WARNINGS_OF_A_KIND) {
+            streams()
+                    .err
+                    .println("mintmark: warning: " + id + ": " + warning.message()
+                            + (count == MOST_WARNINGS_OF_A_KIND ? " (further ones show only with --json)" : ""));
         }
     }
 
     private static String sentence(DecodedId id) {
         return id.id() + "  " + Json.time(id.time()) + "  datacenter " + id.datacenter() + "  node " + id.node()
                 + "  sequence " + id.sequence() + "  base32 " + IdFormat.BASE32.format(id.id());
-    }
-
-    private static InputStream open(Path file) {
-        try {
-            return new FileInputStream(file.toFile());
-        } catch (IOException e) {
-            throw new IllegalArgumentException("cannot read --file " + e.getMessage(), e);
-        }
     }
 }

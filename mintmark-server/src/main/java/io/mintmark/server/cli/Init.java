@@ -1,12 +1,15 @@
 package io.mintmark.server.cli;
 
+import io.mintmark.IdFormat;
 import io.mintmark.Registry;
 import io.mintmark.server.service.Json;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "init",
@@ -15,10 +18,18 @@ final class Init extends Subcommand {
     @Mixin
     private FleetOptions options = new FleetOptions();
 
+    @Option(
+            names = "--above",
+            paramLabel = "ID",
+            description = "Keep every new ID above this one, such as an old table's largest.")
+    private @Nullable String above;
+
     @Override
     int run(Main streams) throws IOException {
         try (Registry registry = options.builder().openRegistry()) {
-            Registry.Description made = registry.init();
+            Registry.Description made = above == null
+                    ? registry.init()
+                    : registry.initAbove(IdFormat.of(above.strip()).parse(above.strip()));
             streams.out.line("registry       " + made.id());
             streams.out.line("layout         " + made.layout().fields());
             streams.out.line("data centres   "

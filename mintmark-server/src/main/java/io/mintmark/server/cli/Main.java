@@ -15,6 +15,7 @@ import java.io.PrintWriter;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Map;
+import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -23,7 +24,17 @@ import picocli.CommandLine.ParameterException;
 @Command(
         name = "mintmark",
         description = "Hands out unique, time-ordered 64-bit IDs.",
-        subcommands = {Serve.class, Next.class, Decode.class, Init.class, Nodes.class},
+        subcommands = {
+            Serve.class,
+            Next.class,
+            Decode.class,
+            Range.class,
+            Audit.class,
+            Init.class,
+            Nodes.class,
+            Reserve.class,
+            AutoComplete.GenerateCompletion.class
+        },
         scope = CommandLine.ScopeType.INHERIT,
         mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class,
@@ -50,6 +61,7 @@ public final class Main {
     }
 
     public static void main(String[] args) {
+        Logs.install();
         // Not System.out, which hides a closed pipe.
         OutputStream out = new FileOutputStream(FileDescriptor.out);
         System.exit(run(args, System.getenv(), System.in, out, new PrintWriter(System.err, true, UTF_8)));
@@ -93,7 +105,7 @@ public final class Main {
                 || failure instanceof IOException)) {
             throw failure;
         }
-        err.println("mintmark: " + failure.getMessage());
+        err.println(Logs.lastWords(String.valueOf(failure.getMessage())));
         return mistake ? MISTAKE : SURROUNDINGS;
     }
 

@@ -52,8 +52,8 @@ final class Nodes extends Subcommand {
             out.line(ROW.formatted(
                     node.nodeId(),
                     node.datacenter(),
-                    Json.time(node.mintUntil()),
-                    requireNonNullElse(node.holder(), "(released)")));
+                    node.reserved() ? "-" : Json.time(node.mintUntil()),
+                    requireNonNullElse(node.holder(), node.reserved() ? "(reserved)" : "(released)")));
         }
         for (Map.Entry<Integer, Integer> free : nodes.free().entrySet()) {
             out.line("data centre " + free.getKey() + ": " + free.getValue() + " of "

@@ -4,6 +4,7 @@ import io.mintmark.Mintmark;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "serve",
@@ -15,8 +16,12 @@ final class Serve extends Subcommand {
     @Mixin
     private ListenOptions listeners = new ListenOptions();
 
+    @Option(names = "--log-format", paramLabel = "text|json", description = "How to write the log (default: text).")
+    private Logs.Format logFormat = Logs.Format.TEXT;
+
     @Override
     int run(Main streams) throws IOException {
+        Logs.use(logFormat);
         Mintmark.Builder builder = options.builder();
         builder.openRegistry().close(); // A wrong registry option is named before a busy port.
         Server.run(listeners.settings(), builder);

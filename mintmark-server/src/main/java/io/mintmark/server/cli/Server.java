@@ -13,6 +13,7 @@ import io.mintmark.server.resp.RespConversation;
 import io.mintmark.server.service.Access;
 import io.mintmark.server.service.IdService;
 import io.mintmark.server.service.Metrics;
+import io.mintmark.server.service.RecentAlarms;
 import io.mintmark.server.service.Rejections;
 import io.netty.handler.ssl.SslContext;
 import java.io.IOException;
@@ -49,6 +50,7 @@ final class Server {
     private final Rejections rejections;
     private final Network network;
     private final Access access;
+    private final RecentAlarms alarms = new RecentAlarms();
     private final StringJoiner urls = new StringJoiner(", ");
     private @Nullable GrpcListener grpc;
 
@@ -69,7 +71,7 @@ final class Server {
                 Network network = new Network(rejections)) {
             Server server = new Server(rejections, network, settings.token);
             server.bindAll(settings);
-            try (Mintmark box = builder.start()) {
+            try (Mintmark box = builder.onAlarm(server.alarms).start()) {
                 server.serve(box, shutdown);
             }
         }
@@ -111,7 +113,7 @@ final class Server {
 
     private void serve(Mintmark box, Shutdown shutdown) {
         try (Metrics metrics = new Metrics(box, rejections)) {
-            IdService ids = new IdService(box, rejections);
+            IdService ids = new IdService(box, rejections, alarms);
             service = ids;
             routes = new Routes(ids, access, metrics::scrape);
             if (grpc != null) {

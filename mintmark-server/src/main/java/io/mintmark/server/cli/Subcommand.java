@@ -15,9 +15,13 @@ abstract class Subcommand implements Callable<Integer> {
     /** Does the work, and returns the exit status. */
     abstract int run(Main streams) throws IOException;
 
+    final Main streams() {
+        return requireNonNull(main);
+    }
+
     @Override
     public final Integer call() throws IOException {
-        Main streams = requireNonNull(main);
+        Main streams = streams();
         try {
             return run(streams);
         } finally {

@@ -1,6 +1,5 @@
 package io.mintmark.server.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
@@ -8,19 +7,21 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.mintmark.IdFormat;
 import io.mintmark.Layout;
 import io.mintmark.Refusal;
+import io.mintmark.Registry;
 import io.mintmark.server.net.Conversation;
 import io.mintmark.server.service.Access;
+import io.mintmark.server.service.Explanation;
 import io.mintmark.server.service.IdService;
 import io.mintmark.server.service.Json;
+import io.mintmark.server.service.Moments;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.QueryStringDecoder;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -58,32 +59,29 @@ public final class Routes {
 
     private final IdService service;
     private final Access access;
-    private final Map<String, Route> routes;
+    private final Map<String, Route> routes = new HashMap<>();
 
     public Routes(IdService service, Access access, Supplier<CompletableFuture<String>> metrics) {
         this.access = access;
-        String description = resource("openapi.json");
         this.service = service;
-        this.routes = Map.of(
-                "/v1/id",
-                new Route(MINTING, call -> mint(call, 1, IdBodies.JSON_ONE)),
+        routes.put("/v1/id", new Route(MINTING, call -> mint(call, 1, IdBodies.JSON_ONE)));
+        routes.put(
                 "/v1/ids",
                 new Route(
                         MINTING,
                         call -> mint(
                                 call,
                                 IdService.parseCount(requireNonNullElse(call.parameter("count"), "")),
-                                IdBodies.JSON_MANY)),
-                DECODE,
-                immediate(this::decode),
-                "/v1/status",
-                immediate(call -> Responses.json(service.status())),
-                "/openapi.json",
-                immediate(call -> Responses.ok(Responses.JSON, description)),
-                "/livez",
-                immediate(call -> Responses.ok(Responses.TEXT, "alive\n")),
-                "/readyz",
-                immediate(call -> readiness()),
+                                IdBodies.JSON_MANY)));
+        routes.put(DECODE, immediate(this::decode));
+        routes.put("/v1/range", immediate(this::range));
+        routes.put("/v1/status", immediate(call -> Responses.json(service.status())));
+        routes.put("/v1/nodes", new Route(READING, call -> service.nodes().handle(Routes::nodes)));
+        routes.put("/", immediate(call -> Pages.status()));
+        routes.put("/openapi.json", immediate(call -> Pages.openApi()));
+        routes.put("/livez", immediate(call -> Responses.ok(Responses.TEXT, "alive\n")));
+        routes.put("/readyz", immediate(call -> readiness()));
+        routes.put(
                 "/metrics",
                 new Route(READING, call -> metrics.get().thenApply(page -> Responses.ok(Responses.PROMETHEUS, page))));
     }
@@ -117,14 +115,6 @@ public final class Routes {
         }
     }
 
-    private static String resource(String name) {
-        try (InputStream in = requireNonNull(Routes.class.getResourceAsStream(name))) {
-            return new String(in.readAllBytes(), UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
     private static Route immediate(Function<Call, FullHttpResponse> handler) {
         return new Route(READING, handler.andThen(CompletableFuture::completedFuture));
     }
@@ -150,9 +140,37 @@ public final class Routes {
 
     private FullHttpResponse decode(Call call) {
         String text = call.target.path().substring(DECODE.length()).strip();
+        return Responses.json(Json.decoded(Explanation.of(IdFormat.of(text).parse(text), layout(call))));
+    }
+
+    private FullHttpResponse range(Call call) {
+        return Responses.json(Json.range(layout(call).range(moment(call, "from"), moment(call, "to"))));
+    }
+
+    private Layout layout(Call call) {
         String named = call.parameter("layout");
-        Layout layout = named == null || named.isEmpty() ? service.layout() : Layout.parse(named);
-        return Responses.json(Json.decoded(layout.decode(IdFormat.of(text).parse(text))));
+        return named == null || named.isEmpty() ? service.layout() : Layout.parse(named);
+    }
+
+    private static Instant moment(Call call, String name) {
+        String text = call.parameter(name);
+        if (text == null) {
+            throw new IllegalArgumentException(name + " is missing; ask like /v1/range?from=2027-01-01&to=2027-01-02");
+        }
+        // An offset's plus arrives as a space unless it was percent-encoded.
+        String zone = call.parameter("zone");
+        return Moments.parse(
+                text.replaceFirst("(:\\d\\d(?:[.,]\\d+)?) (?=\\d)", "$1+"),
+                zone == null ? null : zone.replace(' ', '+'));
+    }
+
+    private static FullHttpResponse nodes(Registry.@Nullable Nodes nodes, @Nullable Throwable failure) {
+        if (nodes != null) {
+            return Responses.json(Json.nodes(nodes));
+        }
+        Throwable cause = requireNonNullElse(requireNonNull(failure).getCause(), failure);
+        return Responses.refusal(
+                new Refusal(Refusal.Reason.NO_LEASE, "cannot list the registry: " + cause.getMessage()));
     }
 
     private FullHttpResponse readiness() {

@@ -5,7 +5,9 @@ import io.mintmark.IdUnavailableException;
 import io.mintmark.Layout;
 import io.mintmark.Mintmark;
 import io.mintmark.Refusal;
+import io.mintmark.Registry;
 import io.mintmark.Status;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,13 +24,17 @@ public final class IdService {
 
     public static final Refusal DRAINING = new Refusal(Refusal.Reason.NO_LEASE, "this box is shutting down");
 
+    private static final Duration LISTING_AGE = Duration.ofSeconds(10);
+
     private final Mintmark box;
     private final Map<ScheduledExecutorService, WaitingLine> lines = new ConcurrentHashMap<>();
     private final Rejections rejections;
+    private final RecentAlarms alarms;
     private final Semaphore roomForBatches = new Semaphore(Limits.WAITING_IDS);
     private volatile boolean draining;
 
-    public IdService(Mintmark box, Rejections rejections) {
+    public IdService(Mintmark box, Rejections rejections, RecentAlarms alarms) {
+        this.alarms = alarms;
         this.box = box;
         this.rejections = rejections;
     }
@@ -50,7 +56,8 @@ public final class IdService {
     public <T> CompletableFuture<T> mint(
             int count, ScheduledExecutorService loop, Function<long[], T> minted, Function<Refusal, T> refused) {
         return mint(count, loop).handle((ids, failure) -> {
-            if (failure instanceof IdUnavailableException unavailable) { return refused.apply(unavailable.refusal());
+            if (failure instanceof IdUnavailableException unavailable) {
+                return refused.apply(unavailable.refusal());
             }
             return minted.apply(ids);
         });
@@ -94,7 +101,12 @@ public final class IdService {
     }
 
     public JsonObject status() {
-        return Json.status(box.status(), unreadiness(), box.layout());
+        return Json.status(box, unreadiness(), alarms.newestFirst());
+    }
+
+    /** One listing serves all viewers, so that they put no load on the registry. */
+    public CompletableFuture<Registry.Nodes> nodes() {
+        return box.nodes(LISTING_AGE);
     }
 
     public boolean isDraining() {

@@ -1,17 +1,28 @@
 package io.mintmark.server.service;
 
 import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
+import io.mintmark.Alarm;
 import io.mintmark.DecodedId;
 import io.mintmark.IdFormat;
+import io.mintmark.IdRange;
 import io.mintmark.Layout;
+import io.mintmark.Mintmark;
 import io.mintmark.Refusal;
 import io.mintmark.Registry;
 import io.mintmark.Status;
+import io.mintmark.Totals;
+import io.mintmark.server.export.Tally;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The objects that HTTP and the command line share. IDs are strings, since JavaScript rounds numbers of their size. */
@@ -26,7 +37,8 @@ public final class Json {
         return TIME.format(time);
     }
 
-    public static JsonObject decoded(DecodedId id) {
+    public static JsonObject decoded(Explanation explained) {
+        DecodedId id = explained.id();
         JsonObject json = new JsonObject();
         json.addProperty("id", IdFormat.DECIMAL.format(id.id()));
         json.addProperty("time", time(id.time()));
@@ -35,6 +47,35 @@ public final class Json {
         json.addProperty("node", id.node());
         json.addProperty("sequence", id.sequence());
         json.addProperty("base32", IdFormat.BASE32.format(id.id()));
+        if (!explained.warnings().isEmpty()) {
+            json.add("warnings", array(explained.warnings(), warning -> new JsonPrimitive(warning.message())));
+        }
+        return json;
+    }
+
+    public static JsonObject range(IdRange range) {
+        JsonObject json = new JsonObject();
+        json.addProperty("fromId", Long.toString(range.fromId()));
+        json.addProperty("toId", Long.toString(range.toId()));
+        return json;
+    }
+
+    public static JsonObject audit(Tally.Report report, long invalid) {
+        JsonObject json = new JsonObject();
+        json.addProperty("ids", report.ids());
+        json.addProperty("duplicates", report.duplicates().count());
+        json.addProperty("future", report.future());
+        json.addProperty("invalid", invalid);
+        json.addProperty(
+                "smallest",
+                report.smallest() == null
+                        ? null
+                        : Long.toString(report.smallest().id()));
+        json.addProperty(
+                "largest",
+                report.largest() == null ? null : Long.toString(report.largest().id()));
+        json.add("nodes", counts(report.nodes()));
+        json.add("repeated", array(report.duplicates().examples(), id -> new JsonPrimitive(id.toString())));
         return json;
     }
 
@@ -46,36 +87,66 @@ public final class Json {
             entry.addProperty("datacenter", node.datacenter());
             entry.addProperty("holder", node.holder());
             entry.addProperty("mintUntil", time(node.mintUntil()));
+            entry.addProperty("reserved", node.reserved());
             inUse.add(entry);
         }
-        JsonObject freeByDatacenter = new JsonObject();
-        nodes.free().forEach((datacenter, count) -> freeByDatacenter.addProperty(datacenter.toString(), count));
+
         JsonObject json = new JsonObject();
         json.addProperty("registryId", nodes.registry().id());
         json.addProperty("layout", nodes.registry().layout().fields());
         json.add("nodes", inUse);
         json.addProperty(
                 "free", nodes.free().values().stream().mapToInt(count -> count).sum());
-        json.add("freeByDatacenter", freeByDatacenter);
+        json.add("freeByDatacenter", counts(nodes.free()));
         return json;
     }
 
-    static JsonObject status(Status status, @Nullable Refusal unreadiness, Layout layout) {
+    static JsonObject status(Mintmark box, @Nullable Refusal unreadiness, List<Alarm> alarms) {
+        Status status = box.status();
+        Totals totals = box.totals();
+        Layout layout = box.layout();
         JsonObject json = new JsonObject();
         json.addProperty("ready", unreadiness == null);
         if (unreadiness != null) {
             json.addProperty("code", unreadiness.reason().toString());
             json.addProperty("detail", unreadiness.detail());
         }
-        JsonArray nodeIds = new JsonArray();
-        status.nodeIds().forEach(nodeIds::add);
+
         json.addProperty("datacenter", status.datacenter());
-        json.add("nodeIds", nodeIds);
+        json.add("nodeIds", array(status.nodeIds(), JsonPrimitive::new));
         json.addProperty("holder", status.holder());
         json.addProperty("registryId", status.registryId());
         json.addProperty("mintUntil", status.mintUntil() == null ? null : time(status.mintUntil()));
         json.addProperty("layout", layout.toString());
         json.addProperty("layoutFields", layout.fields());
+        json.addProperty("leaseMillis", status.lease().toMillis());
+        json.addProperty("leaseRemainingMillis", status.leaseRemaining().toMillis());
+        json.addProperty(
+                "clockOffsetMillis",
+                status.clockOffset() == null ? null : status.clockOffset().toMillis());
+        json.addProperty("minted", totals.ids());
+        json.add("refusals", counts(new TreeMap<>(totals.refusals())));
+        json.add("alarms", array(alarms, Json::alarm));
+        return json;
+    }
+
+    private static JsonObject alarm(Alarm alarm) {
+        JsonObject json = new JsonObject();
+        json.addProperty("kind", alarm.kind().toString());
+        json.addProperty("time", time(alarm.time()));
+        json.addProperty("message", alarm.message());
+        return json;
+    }
+
+    private static JsonObject counts(Map<?, ? extends Number> counts) {
+        JsonObject json = new JsonObject();
+        counts.forEach((key, count) -> json.addProperty(key.toString(), count));
+        return json;
+    }
+
+    private static <T> JsonArray array(List<T> items, Function<T, JsonElement> form) {
+        JsonArray json = new JsonArray();
+        items.forEach(item -> json.add(form.apply(item)));
         return json;
     }
 }

@@ -107,7 +107,7 @@ class CommandLineTest {
         assertThat(run.out()).hasLineCount(2).contains("node 5  sequence 7");
         assertThat(run.err()).contains("line 3", "digits are lost");
         assertThat(Run.with(Map.of(), "hello\n", "decode").err()).contains("'hello' is not an ID");
-        assertThat(Run.with(Map.of(), "1".repeat(5000), "decode").err()).contains("line 1 is longer");
+        assertThat(Run.with(Map.of(), "1".repeat(5_000_000), "decode").err()).contains("is longer than");
     }
 
     @ParameterizedTest
@@ -160,7 +160,7 @@ class CommandLineTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"serve", "next", "decode", "init", "nodes"})
+    @ValueSource(strings = {"serve", "next", "decode", "range", "audit", "init", "nodes", "reserve"})
     void everyCommandHasHelp(String command) {
         assertThat(Run.of("--help").out()).contains("\n  " + command + " ");
         assertThat(Run.of(command, "--help").out()).contains("Usage: mintmark " + command, "MINTMARK_");

@@ -1,0 +1,66 @@
+package io.mintmark;
+
+import io.mintmark.Registry.Description;
+import io.mintmark.Registry.Node;
+import io.mintmark.Registry.Nodes;
+import io.mintmark.lease.Header;
+import io.mintmark.lease.LeaseRecord;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Reads from a store's listing who has which node id. */
+final class Census {
+    private Census() {}
+
+    static Header header(@Nullable String stored) {
+        if (stored == null) {
+            throw new RegistryException("there is no registry here yet; check the URL, or run mintmark init");
+        }
+        return Header.parse(stored);
+    }
+
+    static Description describe(Header header) {
+        return new Description(
+                header.registryId(),
+                Layout.parse(header.layout()),
+                header.datacenters(),
+                Duration.ofMillis(header.longestLeaseMillis()),
+                Instant.ofEpochMilli(header.notBeforeMillis()));
+    }
+
+    /** Counts one data centre or, given null, all that the registry serves. */
+    static Nodes of(Map<String, String> listing, long storeMillis, @Nullable Integer only) {
+        Description registry = describe(header(listing.get(Header.KEY)));
+        int perDatacenter = registry.layout().nodeIdsPerDatacenter();
+        SortedMap<Integer, Integer> free = new TreeMap<>();
+        registry.datacenters().stream()
+                .filter(datacenter -> only == null || only.equals(datacenter))
+                .forEach(datacenter -> free.put(datacenter, perDatacenter));
+        if (free.isEmpty()) {
+            throw new RegistryException("the registry does not serve data centre " + only + "; check the URL");
+        }
+        List<Node> inUse = new ArrayList<>();
+        LeaseRecord.parseAll(listing).forEach((nodeId, record) -> {
+            boolean released = record.holder().equals(LeaseRecord.NOBODY);
+            int datacenter = nodeId / perDatacenter;
+            // The store's clock may be rounded down to a second, which must not make a fresh release look unfinished.
+            if (free.containsKey(datacenter) && !record.isFreeAt(released ? storeMillis + 1000 : storeMillis)) {
+                inUse.add(new Node(
+                        nodeId,
+                        datacenter,
+                        released || record.isReserved() ? null : record.holder(),
+                        Instant.ofEpochMilli(record.mintUntilMillis()),
+                        record.isReserved()));
+                free.computeIfPresent(datacenter, (unused, count) -> count - 1);
+            }
+        });
+        return new Nodes(registry, List.copyOf(inUse), Collections.unmodifiableSortedMap(free));
+    }
+}

@@ -1,0 +1,133 @@
+package io.mintmark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.mintmark.clock.ManualClock;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Reservations and bounds, on a clock that stands at 2027-01-01T00:00:00Z until it is stepped. */
+class RegistryTest {
+    private static final long X = 2138787284382666759L;
+
+    private final ManualClock clock = new ManualClock();
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void aFullDataCentreLeavesAReservedNodeIdAlone() {
+        Registry registry = box().openRegistry();
+        registry.init();
+        registry.reserve(List.of(354));
+        List<Mintmark> boxes =
+                Stream.generate(() -> box().lanes(64).open()).limit(8).toList();
+        try {
+            assertThat(boxes)
+                    .flatMap(box -> box.status().nodeIds())
+                    .hasSize(511)
+                    .doesNotContain(354);
+            assertThat(registry.nodes().inUse())
+                    .filteredOn(Registry.Node::reserved)
+                    .map(Registry.Node::nodeId)
+                    .containsExactly(354);
+        } finally {
+            boxes.forEach(Mintmark::close);
+        }
+    }
+
+    @Test
+    void aHeldOrUnknownNodeIdCannotBeReserved() {
+        try (Mintmark holder = box().nodeId(3).open()) {
+            Registry registry = box().openRegistry();
+
+            assertThatThrownBy(() -> registry.reserve(List.of(3)))
+                    .hasMessageContaining("held by " + holder.status().holder());
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> registry.reserve(List.of(4, 1024)))
+                    .withMessageContaining("0 to 1023");
+            assertThat(registry.nodes().inUse()).map(Registry.Node::nodeId).containsExactly(3);
+        }
+    }
+
+    @Test
+    void undoingAReservationKeepsItsBoundAndWaitsALease() {
+        clock.step(3_600_000);
+        try (Mintmark ahead = box().nodeId(3).open()) {
+            ahead.nextId();
+        }
+        clock.step(-3_600_000);
+        Registry registry = box().openRegistry();
+
+        registry.reserve(List.of(3, 4, 4));
+        registry.unreserve(List.of(3, 4, 5));
+
+        assertThat(registry.nodes().inUse())
+                .containsExactly(
+                        new Registry.Node(3, 0, null, Instant.parse("2027-01-01T01:00:00Z"), false),
+                        new Registry.Node(4, 0, null, Instant.parse("2027-01-01T00:00:30Z"), false));
+    }
+
+    @Test
+    void everyIdIsAboveTheBound() throws InterruptedException {
+        long bound = (X + (10_000L << 22)) | ((1 << 22) - 1);
+        box().openRegistry().initAbove(bound);
+
+        try (Mintmark box = box().start()) {
+            clock.step(10_000);
+            assertThatThrownBy(box::nextId).hasMessageStartingWith("no_lease");
+            clock.step(1);
+            box.awaitReady();
+
+            assertThat(box.nextId()).isGreaterThan(bound);
+            assertThat(box().openRegistry().initAbove(bound).notBefore())
+                    .as("run twice")
+                    .isEqualTo("2027-01-01T00:00:10Z");
+            assertThatThrownBy(() -> box().openRegistry().initAbove(bound + (1L << 22)))
+                    .hasMessageContaining("stop all boxes");
+            assertThat(box().openRegistry().init().notBefore()).isEqualTo("2027-01-01T00:00:10Z");
+        }
+    }
+
+    @Test
+    void aBoundThatIsYearsAwayIsRefusedWithItsDate() {
+        assertThatThrownBy(() -> box().openRegistry().initAbove(3922617683253657600L))
+                .isInstanceOf(RegistryException.class)
+                .hasMessageContaining("2040-06-23");
+        assertThat(folder.resolve("header")).doesNotExist();
+    }
+
+    @Test
+    void allWhoAskABoxForTheNodeIdsShareOneListing() throws IOException {
+        try (Mintmark box = box().nodeId(3).open()) {
+            Registry.Nodes first = box.nodes(Duration.ofHours(1)).join();
+            box().openRegistry().reserve(List.of(4));
+
+            assertThat(box.nodes(Duration.ofHours(1)).join()).isSameAs(first);
+            assertThat(box.nodes(Duration.ZERO).join().free()).isEqualTo(Map.of(0, 510));
+        }
+    }
+
+    @Test
+    void aClosedBoxListsNothing() {
+        Mintmark box = box().open();
+        box.close();
+
+        assertThatThrownBy(box.nodes(Duration.ZERO)::join).hasCauseInstanceOf(RegistryException.class);
+    }
+
+    private Mintmark.Builder box() {
+        Options options = new Options();
+        options.clock = clock;
+        return new Mintmark.Builder(options).registry("file:" + folder);
+    }
+}

@@ -1,0 +1,127 @@
+package io.mintmark.server.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mintmark.server.export.IdColumn;
+import io.mintmark.server.export.Tally;
+import io.mintmark.server.service.Explanation;
+import io.mintmark.server.service.Json;
+import java.io.File;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "audit",
+        description =
+                "Checks exported IDs for duplicates, and shows which node ids made them. Exits with 1 if it finds a duplicate.")
+final class Audit extends Subcommand implements IdColumn.Listener {
+    private static final int DUPLICATES = 1;
+    private static final int MOST_COMPLAINTS = 100;
+    private static final long PROGRESS_BYTES = 16 << 20;
+    private static final String ERASE_LINE = "\r\033[K";
+
+    @Parameters(
+            paramLabel = "FILE",
+            arity = "1..*",
+            description = "Lists with one ID a line, or CSV or TSV files; - is standard input.")
+    private List<String> files = new ArrayList<>();
+
+    @Mixin
+    private ExportOptions input = new ExportOptions();
+
+    @Option(names = "--json", description = "Print one JSON object.")
+    private boolean json;
+
+    private @Nullable Tally tally;
+    private String file = "";
+    private long invalid;
+    private long shownBytes;
+
+    @Override
+    int run(Main streams) throws IOException {
+        Tally all =
+                new Tally(input.layout, Explanation.now(), Runtime.getRuntime().maxMemory());
+        tally = all;
+        try {
+            for (String each : files) {
+                file = each;
+                shownBytes = 0;
+                input.read(each, streams, this, bytesRead -> showProgress(bytesRead, all.ids()));
+            }
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(file + ": " + e.getMessage(), e);
+        } finally {
+            onTerminal("");
+        }
+        Tally.Report report = all.report();
+        if (json) {
+            streams.out.line(Json.audit(report, invalid).toString());
+        } else {
+            print(report, streams.out);
+        }
+        return report.duplicates().count() > 0 ? DUPLICATES : invalid > 0 ? Main.MISTAKE : 0;
+    }
+
+    @Override
+    public void id(long id, long line) {
+        try {
+            requireNonNull(tally).add(id);
+        } catch (IllegalArgumentException e) {
+            bad(String.valueOf(e.getMessage()), line);
+        }
+    }
+
+    @Override
+    public void bad(String problem, long line) {
+        if (++invalid <= MOST_COMPLAINTS) {
+            onTerminal("");
+            streams()
+                    .err
+                    .println("mintmark: " + file + ": line " + line + ": " + problem
+                            + (invalid == MOST_COMPLAINTS ? " (further ones are only counted)" : ""));
+        }
+    }
+
+    private void showProgress(long bytesRead, long ids) {
+        if (bytesRead - shownBytes >= PROGRESS_BYTES) {
+            shownBytes = bytesRead;
+            long size = new File(file).length();
+            onTerminal(String.format(Locale.ROOT, "%,d IDs read", ids)
+                    + (size == 0 ? "" : ", " + 100 * bytesRead / size + "% of " + file));
+        }
+    }
+
+    /** The launcher says whether standard error is a terminal; Java cannot tell. */
+    private void onTerminal(String progress) {
+        if (Boolean.getBoolean("mintmark.terminal")) {
+            streams().err.append(ERASE_LINE).append(progress).flush();
+        }
+    }
+
+    private void print(Tally.Report report, Output out) throws IOException {
+        out.line("ids         " + report.ids());
+        out.line("duplicates  " + report.duplicates().count());
+        for (long id : report.duplicates().examples()) {
+            out.line("  such as   " + id);
+        }
+        out.line("future      " + report.future());
+        out.line("invalid     " + invalid);
+        if (report.smallest() != null && report.largest() != null) {
+            out.line("smallest    " + report.smallest().id() + "  "
+                    + Json.time(report.smallest().time()));
+            out.line("largest     " + report.largest().id() + "  "
+                    + Json.time(report.largest().time()));
+        }
+        for (Map.Entry<Integer, Long> node : report.nodes().entrySet()) {
+            out.line("node %-6s %s".formatted(node.getKey(), node.getValue()));
+        }
+    }
+}
