@@ -2,15 +2,21 @@
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
 
-  <groupId>io.mintmark</groupId>
+  <parent>
+    <groupId>io.mintmark</groupId>
+    <artifactId>mintmark-bom</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>mintmark-bom/pom.xml</relativePath>
+  </parent>
+
   <artifactId>mintmark-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
   <packaging>pom</packaging>
 
   <name>Mintmark</name>
   <description>Unique, time-ordered 64-bit IDs whose uniqueness rests on no clock.</description>
 
   <modules>
+    <module>mintmark-bom</module>
     <module>mintmark-core</module>
     <module>mintmark-testkit</module>
     <module>mintmark-etcd</module>
@@ -23,7 +29,9 @@
     <module>mintmark-spring-boot-starter</module>
     <module>spring-boot4-tests</module>
     <module>examples/orders</module>
-    <module>benchmarks</module>
+    <module>benchmarks/driver</module>
+    <module>benchmarks/stand-in</module>
+    <module>benchmarks/inserts</module>
     <module>stress</module>
     <module>fleet-run</module>
   </modules>
@@ -32,6 +40,10 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+    <maven.install.skip>false</maven.install.skip>
+    <!-- Only libraries have source and Javadoc jars. -->
+    <maven.source.skip>${maven.install.skip}</maven.source.skip>
+    <maven.javadoc.skip>${maven.source.skip}</maven.javadoc.skip>
     <grpc.version>1.85.1</grpc.version>
     <protobuf.version>4.36.2</protobuf.version>
     <boot3.version>3.5.16</boot3.version>
@@ -45,47 +57,7 @@
     <dependencies>
       <dependency>
         <groupId>io.mintmark</groupId>
-        <artifactId>mintmark-core</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.mintmark</groupId>
-        <artifactId>mintmark-client</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.mintmark</groupId>
-        <artifactId>mintmark-etcd</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.mintmark</groupId>
-        <artifactId>mintmark-jdbc</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.mintmark</groupId>
-        <artifactId>mintmark-zookeeper</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.mintmark</groupId>
-        <artifactId>mintmark-kubernetes</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.mintmark</groupId>
-        <artifactId>mintmark-micrometer</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.mintmark</groupId>
         <artifactId>mintmark-server</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.mintmark</groupId>
-        <artifactId>mintmark-spring-boot-starter</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -326,7 +298,7 @@
   </build>
 
   <profiles>
-    <!-- On unless -Dunchecked is given, as the launcher does: a user's first start need not wait for the linters. -->
+    <!-- On unless -Dunchecked is given, as the launcher does: a user's first start need not wait for linters and Javadoc. -->
     <profile>
       <id>checks</id>
       <activation>
@@ -381,7 +353,6 @@
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
-            <version>3.11.0</version>
             <configuration>
               <java>
                 <palantirJavaFormat>
@@ -394,6 +365,32 @@
                 <phase>validate</phase>
                 <goals>
                   <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
                 </goals>
               </execution>
             </executions>

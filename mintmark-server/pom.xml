@@ -11,6 +11,10 @@
   <artifactId>mintmark-server</artifactId>
   <description>The server and the command line.</description>
 
+  <properties>
+    <maven.source.skip>true</maven.source.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.mintmark</groupId>
@@ -58,10 +62,6 @@
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-codec-http</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-codec-redis</artifactId>
     </dependency>
     <dependency>
       <groupId>io.grpc</groupId>
@@ -224,6 +224,24 @@
                   <attach>false</attach>
                   <tarLongFileMode>posix</tarLongFileMode>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <version>3.6.1</version>
+            <configuration>
+              <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+              <systemPropertyVariables>
+                <release>mintmark-${project.version}</release>
+              </systemPropertyVariables>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

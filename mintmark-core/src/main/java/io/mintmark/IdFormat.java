@@ -57,6 +57,7 @@ public enum IdFormat {
     private static final int BASE32_LENGTH = 13;
     private static final int LONGEST_ECHO = 40;
     private static final Pattern BASE32_TEXT = Pattern.compile("(?i)[0-9A-TV-Z]{13}");
+    private static final Pattern WITH_POINT = Pattern.compile("\\d+\\.0+");
     private static final Pattern SCIENTIFIC = Pattern.compile("\\d([.,]\\d*[eE]\\+?|[eE]\\+)\\d+");
 
     /** Writes an ID, which must not be negative. */
@@ -94,7 +95,9 @@ public enum IdFormat {
         String shown = text.length() > LONGEST_ECHO ? text.substring(0, LONGEST_ECHO) + "..." : text;
         String cause = SCIENTIFIC.matcher(text).matches()
                 ? "its last digits are lost, as happens in a spreadsheet; export the column as text"
-                : rule;
+                : WITH_POINT.matcher(text).matches()
+                        ? "it has been a floating-point number, and may have lost digits; export the column as text"
+                        : rule;
         return new IllegalArgumentException("'" + shown.replaceAll("\\p{Cc}", "?") + "' is not an ID: " + cause);
     }
 }

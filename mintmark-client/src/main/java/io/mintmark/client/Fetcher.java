@@ -1,14 +1,18 @@
 package io.mintmark.client;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /** Gets one batch from whichever box gives it first: after a failure it asks the next, and after a delay it asks both. */
@@ -48,6 +52,24 @@ final class Fetcher {
             }
         }
         return null;
+    }
+
+    /** The same on another thread. The batch is empty if none came in time, or the client is closed. */
+    CompletableFuture<long[]> fetchLater(int count, Duration timeout) {
+        long deadlineNanos = System.nanoTime() + timeout.toNanos();
+        try {
+            return CompletableFuture.supplyAsync(
+                    () -> {
+                        try {
+                            return requireNonNullElse(fetch(count, deadlineNanos), FAILED);
+                        } catch (InterruptedException | RejectedExecutionException closing) {
+                            return FAILED;
+                        }
+                    },
+                    threads);
+        } catch (RejectedExecutionException closed) {
+            return completedFuture(FAILED);
+        }
     }
 
     private long[] ask(Roster.Choice choice, int count) {

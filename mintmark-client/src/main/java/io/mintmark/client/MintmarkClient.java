@@ -45,8 +45,11 @@ public final class MintmarkClient implements IdSource, AutoCloseable {
         builder.localByUrl.forEach((url, local) ->
                 members.add(new Roster.Member(new Endpoint(url, builder.timeout, builder.token, builder.tls), local)));
         roster = new Roster(members, threads);
-        coalescer = new Coalescer(new Fetcher(roster, threads, builder.hedgeAfter), roster, builder.timeout);
-        prefetch = builder.prefetchCount == 0 ? null : new Prefetch(coalescer, builder.prefetchCount, builder.maxAge);
+        Fetcher fetcher = new Fetcher(roster, threads, builder.hedgeAfter);
+        Duration timeout = builder.timeout;
+        int count = builder.prefetchCount;
+        coalescer = new Coalescer(fetcher, roster, timeout);
+        prefetch = count == 0 ? null : new Prefetch(() -> fetcher.fetchLater(count, timeout), builder.maxAge);
         threads.execute(coalescer::run);
     }
 

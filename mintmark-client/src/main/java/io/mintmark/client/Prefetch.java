@@ -3,23 +3,30 @@ package io.mintmark.client;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
-/** IDs fetched before they are asked for. The next batch is ordered when half of the present one is gone. */
+/**
+ * IDs fetched before they are asked for. The next batch is ordered when half of the present one is gone. For callers who
+ * outrun that, two are kept on order, so that the box mints one while the other travels.
+ */
 final class Prefetch {
     static final long NONE = -1;
 
     /** Its age counts from when it was ordered, on both clocks: the wall clock may step, and the other miss a suspend. */
     private final class Batch {
-        final long orderedNanos = System.nanoTime();
-        final long orderedMillis = System.currentTimeMillis();
+        final long orderedNanos;
+        final long orderedMillis;
         final AtomicLong taken = new AtomicLong();
         final long[] ids;
 
-        Batch(int count) {
-            ids = new long[count];
+        Batch(long[] ids, long orderedNanos, long orderedMillis) {
+            this.ids = ids;
+            this.orderedNanos = orderedNanos;
+            this.orderedMillis = orderedMillis;
         }
 
         boolean isFresh() {
@@ -28,15 +35,15 @@ final class Prefetch {
         }
     }
 
-    private final Coalescer coalescer;
-    private final int count;
+    private final Supplier<CompletableFuture<long[]>> batches;
     private final long maxAgeMillis;
-    private volatile Batch present = new Batch(0);
-    private @Nullable CompletableFuture<Batch> ordered;
+    private final Queue<CompletableFuture<Batch>> ordered = new ArrayDeque<>();
+    private boolean outrun;
+    private volatile Batch present = new Batch(new long[0], 0, 0);
 
-    Prefetch(Coalescer coalescer, int count, Duration maxAge) {
-        this.coalescer = coalescer;
-        this.count = count;
+    /** A batch that could not be had is empty. */
+    Prefetch(Supplier<CompletableFuture<long[]>> batches, Duration maxAge) {
+        this.batches = batches;
         this.maxAgeMillis = maxAge.toMillis();
     }
 
@@ -47,8 +54,8 @@ final class Prefetch {
             batch = present;
             long index = batch.taken.getAndIncrement();
             if (index < batch.ids.length && batch.isFresh()) {
-                if (index == count / 2) {
-                    order();
+                if (index == batch.ids.length / 2) {
+                    keepOnOrder(1);
                 }
                 return batch.ids[(int) index];
             }
@@ -57,20 +64,22 @@ final class Prefetch {
     }
 
     private synchronized boolean replace(Batch spent) {
-        if (present == spent && ordered != null && ordered.isDone()) {
-            present = ordered.isCompletedExceptionally() ? spent : ordered.join();
-            ordered = null;
-        }
-        if (present == spent) {
-            order();
+        if (present == spent && !ordered.isEmpty() && ordered.peek().isDone()) {
+            present = ordered.remove().join();
+            keepOnOrder(outrun ? 2 : 0);
+            outrun = false;
+        } else if (present == spent) {
+            outrun = spent.ids.length > 0 && spent.isFresh();
+            keepOnOrder(outrun ? 2 : 1);
         }
         return present != spent;
     }
 
-    private synchronized void order() {
-        if (ordered == null) {
-            Batch batch = new Batch(count);
-            ordered = coalescer.submit(batch.ids).thenApply(filled -> batch);
+    private synchronized void keepOnOrder(int count) {
+        while (ordered.size() < count) {
+            long nanos = System.nanoTime();
+            long millis = System.currentTimeMillis();
+            ordered.add(batches.get().thenApply(ids -> new Batch(ids, nanos, millis)));
         }
     }
 }

@@ -11,9 +11,10 @@ import io.mintmark.Refusal;
 import io.mintmark.Refusal.Reason;
 import io.mintmark.clock.Clock;
 import java.time.Instant;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -21,13 +22,15 @@ import org.jspecify.annotations.Nullable;
 /** Serves callers from a {@link Mint}. When that has no ID, this decides between a bounded wait and a refusal. */
 public final class Dispenser implements IdSource {
     /** How long a call waits for a renewal when the clock has passed the grant. */
-    public static final long GRANT_PATIENCE_NANOS = SECONDS.toNanos(1);
+    static final long GRANT_PATIENCE_NANOS = SECONDS.toNanos(1);
 
     /** How long a call waits for its turn, beyond the largest step back of the clock. */
     public static final long TURN_PATIENCE_NANOS = SECONDS.toNanos(5);
 
     private static final long SHORTEST_PAUSE_NANOS = 50_000;
     private static final long LONGEST_PAUSE_NANOS = 1_000_000;
+    private static final long NANOS_PER_SLEEPER = 40_000;
+    private static final long LONGEST_CROWD_NANOS = 100_000_000;
 
     private final Mint mint;
     private final Clock clock;
@@ -36,7 +39,8 @@ public final class Dispenser implements IdSource {
     private final long maxStepMillis;
     private final long epochMillis;
     private final long endMillis;
-    private final LongAdder ids = new LongAdder();
+
+    private final AtomicInteger sleepers = new AtomicInteger();
     private final AtomicLongArray refusals = new AtomicLongArray(Reason.values().length);
 
     // Nothing is minted while the clock is behind, so the last ID's millisecond names the episode.
@@ -61,18 +65,14 @@ public final class Dispenser implements IdSource {
     @Override
     public long nextId() {
         long id = mint.take(1);
-        if (id == Mint.NONE) {
-            id = awaitId();
-        }
-        ids.increment();
-        return id;
+        return id != Mint.NONE ? id : awaitId();
     }
 
     private long awaitId() {
         long sinceNanos = clock.monotonicNanos();
         long id;
         do {
-            LockSupport.parkNanos(pauseNanos(sinceNanos));
+            sleep(pauseNanos(sinceNanos));
             id = mint.take(1);
         } while (id == Mint.NONE);
         return id;
@@ -82,7 +82,7 @@ public final class Dispenser implements IdSource {
     public void nextIds(long[] into) {
         PendingIds batch = begin(into);
         for (long pauseNanos = batch.advance(); pauseNanos > 0; pauseNanos = batch.advance()) {
-            LockSupport.parkNanos(pauseNanos);
+            sleep(pauseNanos);
         }
     }
 
@@ -96,12 +96,20 @@ public final class Dispenser implements IdSource {
     }
 
     public long idCount() {
-        return ids.sum();
+        return mint.idCount();
     }
 
     @SuppressWarnings("EnumOrdinal") // The array is private and sized by the same enum.
     public long refusalCount(Reason reason) {
         return refusals.get(reason.ordinal());
+    }
+
+    /** The more threads sleep, the longer each does, so that their waking takes only a small part of a core. */
+    private void sleep(long pauseNanos) {
+        long crowdNanos = Math.min(sleepers.incrementAndGet() * NANOS_PER_SLEEPER, LONGEST_CROWD_NANOS);
+        // By chance, or they would wake in a bunch and leave whole milliseconds unused.
+        LockSupport.parkNanos(Math.max(pauseNanos, ThreadLocalRandom.current().nextLong(crowdNanos)));
+        sleepers.decrementAndGet();
     }
 
     /** Returns how long to pause before the next try, or throws the refusal. */
@@ -199,7 +207,7 @@ public final class Dispenser implements IdSource {
                     into[filled + i] = first + i;
                 }
                 filled += length;
-                ids.add(length);
+
                 waiting = false;
             }
             return 0;

@@ -23,8 +23,8 @@ public final class Mint {
 
     private static final long CLOSED = Long.MIN_VALUE;
 
-    // Giving up soon makes the loser of a race sleep, and one thread alone mints faster than two that compete.
     private static final int MOST_TRIES = 3;
+    private static final int STAND_BACK_SPINS = 128;
 
     private final Clock clock;
     private final long epochMillis;
@@ -33,6 +33,7 @@ public final class Mint {
     private final int timeShift;
     private final long sequenceMask;
     private final AtomicLong word;
+    private final Odometer odometer;
     private volatile Grant[] grants = {};
 
     public Mint(Layout layout, Clock clock) {
@@ -44,6 +45,7 @@ public final class Mint {
         this.sequenceMask = (1L << sequenceBits) - 1;
         // A used-up sequence, so that the first ID has to come from a grant, and is not 0.
         this.word = new AtomicLong(sequenceMask);
+        this.odometer = new Odometer(sequenceMask);
     }
 
     /**
@@ -55,15 +57,16 @@ public final class Mint {
         for (int tries = 0; tries < MOST_TRIES; tries++) {
             long last = word.get();
             long first = last < 0 ? NONE : successor(last, grants, clock.wallMillis());
-            if (first == NONE || word.compareAndSet(last, first + runLength(first, wanted) - 1)) {
+            if (first == NONE || advance(last, first, wanted)) {
                 return first;
             }
+            standBack();
         }
         return NONE;
     }
 
     /** How many IDs {@code take(wanted)} took when it returned {@code first}. */
-    public int runLength(long first, int wanted) {
+    int runLength(long first, int wanted) {
         return (int) Math.min(wanted, sequenceMask - (first & sequenceMask) + 1);
     }
 
@@ -83,6 +86,10 @@ public final class Mint {
         return word.get() < 0;
     }
 
+    long idCount() {
+        return odometer.read(word::get);
+    }
+
     long lastMillis() {
         return millisOf(word.get());
     }
@@ -99,6 +106,24 @@ public final class Mint {
             }
         }
         return earliest;
+    }
+
+    private boolean advance(long last, long first, int wanted) {
+        long next = first + runLength(first, wanted) - 1;
+        if (odometer.sameSeries(last, first)) {
+            return word.compareAndSet(last, next);
+        }
+        odometer.beforeChange(first);
+        boolean made = word.compareAndSet(last, next);
+        odometer.afterChange(last, first, made);
+        return made;
+    }
+
+    /** One thread alone mints faster than two that compete, so the loser of a race keeps away for a few microseconds. */
+    private static void standBack() {
+        for (int i = 0; i < STAND_BACK_SPINS; i++) {
+            Thread.onSpinWait();
+        }
     }
 
     private long successor(long last, Grant[] grants, long nowMillis) {

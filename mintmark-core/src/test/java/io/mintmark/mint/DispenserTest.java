@@ -178,6 +178,7 @@ class DispenserTest {
         }
         threads.shutdown();
         assertThat(all.build().distinct().count()).isEqualTo(800_000);
+        assertThat(shared.idCount()).isEqualTo(800_000);
         assertThat(alarms).isEmpty();
     }
 

@@ -139,6 +139,37 @@ class MintTest {
         assertThat(self.get().take(1)).isEqualTo(Mint.NONE);
     }
 
+    @Test
+    void theCountIsExactThroughScatteredStartsLanesAndClosing() {
+        mint.grant(List.of(new Grant(9, 0, T + 99), new Grant(10, 0, T + 99)));
+        assertThat(mint.idCount()).isZero();
+        long taken = 0;
+        for (int rest : new int[] {0, 1, 5, 0, 1}) {
+            clock.pass(rest);
+            taken += mint.take(1) == Mint.NONE ? 0 : 1;
+            assertThat(mint.idCount()).isEqualTo(taken);
+            taken += takeAll().size();
+            assertThat(mint.idCount()).isEqualTo(taken);
+        }
+        mint.close();
+        assertThat(mint.idCount()).isEqualTo(taken);
+    }
+
+    @Test
+    void aRaceThatIsLostForANewMillisecondCountsNothing() {
+        AtomicReference<Mint> self = new AtomicReference<>();
+        AtomicBoolean rivalHasRun = new AtomicBoolean();
+        self.set(new Mint(LAYOUT, wall(() -> {
+            if (!rivalHasRun.getAndSet(true)) {
+                self.get().take(7);
+            }
+            return T;
+        })));
+        self.get().grant(List.of(new Grant(5, 0, T)));
+        assertThat(self.get().take(1)).isPositive();
+        assertThat(self.get().idCount()).isEqualTo(8);
+    }
+
     /** With a new millisecond for each ID, any ID that slips in between the two halves of a close shows. */
     @Test
     void noIdIsLaterThanTheMillisecondThatCloseReturns() throws Exception {

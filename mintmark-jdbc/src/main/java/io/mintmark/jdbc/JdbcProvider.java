@@ -19,6 +19,9 @@ import java.util.stream.Stream;
 
 /** Makes {@code jdbc:} URLs work. It is enough to have this module and the database's driver on the class path. */
 public final class JdbcProvider implements StoreProvider {
+    /** For the service loader. */
+    public JdbcProvider() {}
+
     private static final List<String> OWN_OPTIONS =
             Stream.concat(Stream.of("table"), UrlOptions.PASSWORDS.stream()).toList();
     private static final Map<String, String> DRIVERS = Map.of(

@@ -85,9 +85,9 @@ record Heading(String name, char separator, long line, int index, int width) {
         return cell.substring(start, end);
     }
 
-    /** Even in base32, an ID starts with a digit. */
+    /** Even in base32, an ID starts with a digit. Words around a long number are a bad ID, and no title. */
     static boolean isWords(String cell) {
-        return !cell.isEmpty() && !cell.matches("(?s)[-+]?\\d.*");
+        return !cell.isEmpty() && !cell.matches("(?sU)[-+]?\\d.*|.*\\d{15}.*");
     }
 
     private static Optional<Heading> under(char separator, byte[] head, String name) {

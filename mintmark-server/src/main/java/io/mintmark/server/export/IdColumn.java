@@ -90,6 +90,10 @@ public final class IdColumn {
                     line);
             return;
         }
+        if (cell.isEmpty()) {
+            listener.bad("its cell in the column '" + heading.name() + "' is empty", line);
+            return;
+        }
         long id;
         try {
             id = (format == null ? IdFormat.of(cell) : format).parse(cell);

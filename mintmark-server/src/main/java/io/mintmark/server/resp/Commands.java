@@ -35,7 +35,8 @@ final class Commands {
 
     CompletableFuture<String> run(List<String> command, ScheduledExecutorService loop) {
         String name = upperCase(command.get(0));
-        if (!authenticated && !OPEN_TO_ALL.contains(name) && !access.admits("")) {
+        if (!authenticated && !OPEN_TO_ALL.contains(name)) {
+            access.countRefusal();
             return completedFuture(NO_AUTH);
         }
         try {

@@ -27,9 +27,14 @@ public final class Access {
     public boolean admits(String token) {
         boolean admitted = digest == null || MessageDigest.isEqual(digest, digestOf(token.getBytes(ISO_8859_1)));
         if (!admitted) {
-            rejections.count(Rejections.Cause.UNAUTHORIZED);
+            countRefusal();
         }
         return admitted;
+    }
+
+    /** For a caller that has sent no token at all. */
+    public void countRefusal() {
+        rejections.count(Rejections.Cause.UNAUTHORIZED);
     }
 
     /** Checks an Authorization header: the token as Bearer, or as the Basic password of any user. */

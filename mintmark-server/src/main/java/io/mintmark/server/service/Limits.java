@@ -5,7 +5,7 @@ public final class Limits {
     public static final int COUNT = 10_000;
 
     /** The IDs of all batches that wait for the mint: 48 MB, and a second and a half of one lane. */
-    public static final int WAITING_IDS = 6_000_000;
+    static final int WAITING_IDS = 6_000_000;
 
     public static final int CONNECTIONS = 10_000;
     public static final int LINE_BYTES = 4096;

@@ -75,7 +75,9 @@ class ExportsTest {
             n,id/"a/b",X/2,2.13879E+18 | line 4: '2.13879E+18' is not an ID: its last digits are lost
             id/X/2,13879E+18           | line 3: '2,13879E+18' is not an ID: its last digits are lost
             2.13879E+18/X              | line 1: '2.13879E+18'
-            n,id/1,X/2,                | line 3: '' is not an ID
+            n,id/1,X/2,                | line 3: its cell in the column 'id' is empty
+            about Y/X                  | line 1: 'about 1278735254782615552' is not an ID
+            X/Y.0                      | line 2: '1278735254782615552.0' is not an ID: it has been a floating
             n,id/1,X/1,5,Y             | line 3: it has more cells than the header
             a,b/X/Y,7                  | line 3: it has several cells; name the IDs' column with --column
             """)

@@ -1,0 +1,5 @@
+/** The application whose inserts the benchmarks time. */
+@NullMarked
+package io.mintmark.inserts;
+
+import org.jspecify.annotations.NullMarked;
