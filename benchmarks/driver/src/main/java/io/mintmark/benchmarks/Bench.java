@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
-import java.util.logging.LogManager;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -48,8 +47,6 @@ final class Bench implements Callable<Integer> {
     private int soakMinutes = 60;
 
     public static void main(String[] args) {
-        LogManager.getLogManager()
-                .reset(); // The boxes and the ZooKeeper servers in this process would bury the tables.
         System.exit(new CommandLine(new Bench())
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .execute(args));
