@@ -20,7 +20,7 @@
     <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-httpclient-jdk</artifactId>
-      <version>8.0.0</version>
+      <version>${fabric8.version}</version>
       <exclusions>
         <exclusion>
           <groupId>io.fabric8</groupId>
@@ -31,7 +31,7 @@
     <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client-api</artifactId>
-      <version>8.0.0</version>
+      <version>${fabric8.version}</version>
       <exclusions>
         <exclusion>
           <groupId>io.fabric8</groupId>
@@ -42,7 +42,7 @@
     <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-model-core</artifactId>
-      <version>8.0.0</version>
+      <version>${fabric8.version}</version>
     </dependency>
     <dependency>
       <groupId>io.mintmark</groupId>
@@ -51,8 +51,43 @@
     </dependency>
   </dependencies>
 
+  <properties>
+    <!-- Version 8 is on Jackson 3, which fails beside the older Jackson 2 annotations that most of Spring Boot 3 sets. -->
+    <fabric8.version>7.9.0</fabric8.version>
+  </properties>
+
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <!-- An application's Jackson replaces ours. This one is Spring Boot 3.0's. -->
+          <execution>
+            <id>oldest-jackson</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <test>KubernetesStoreTest#aKubeconfigsLoginPlugInIsRun+aPodsTokenIsReadAgainWhenItHasRotated</test>
+              <reportNameSuffix>oldest-jackson</reportNameSuffix>
+              <classpathDependencyExcludes>com.fasterxml.jackson.*:*,org.yaml:snakeyaml</classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>com.fasterxml.jackson.dataformat</groupId>
+                  <artifactId>jackson-dataformat-yaml</artifactId>
+                  <version>2.14.3</version>
+                </dependency>
+                <dependency>
+                  <groupId>com.fasterxml.jackson.datatype</groupId>
+                  <artifactId>jackson-datatype-jsr310</artifactId>
+                  <version>2.14.3</version>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>

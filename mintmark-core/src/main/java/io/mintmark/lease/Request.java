@@ -29,6 +29,8 @@ public sealed interface Request {
         } catch (RuntimeException e) {
             // A driver's bug is one more unknown outcome, and must not end the renewals.
             return new Reply.Failure(e.toString(), false);
+        } catch (LinkageError e) {
+            return new Reply.Failure("a library that the store needs is missing, or of another version: " + e, true);
         }
     }
 }

@@ -45,6 +45,9 @@ public final class Deadline {
             Thread.currentThread().interrupt();
             throw StoreException.temporary("interrupted");
         } catch (ExecutionException e) {
+            if (e.getCause() instanceof LinkageError error) {
+                throw error;
+            }
             throw e.getCause() instanceof StoreException failure
                     ? failure
                     : StoreException.temporary(String.valueOf(e.getCause()));

@@ -2,12 +2,12 @@ package io.mintmark.kubernetes;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.mintmark.store.StoreException;
-import tools.jackson.core.JacksonException;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.node.MissingNode;
+import java.io.IOException;
 
 /**
  * The API server's answer to one request.
@@ -16,11 +16,13 @@ import tools.jackson.databind.node.MissingNode;
  * @param date the server's clock, as an HTTP date
  */
 record Answer(int status, JsonNode body, String date) {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
     static Answer of(HttpResponse<byte[]> response) {
         JsonNode body;
         try {
-            body = JsonMapper.shared().readTree(response.body());
-        } catch (JacksonException e) {
+            body = JSON.readTree(response.body());
+        } catch (IOException e) {
             body = MissingNode.getInstance();
         }
         return new Answer(response.code(), body, requireNonNullElse(response.header("Date"), ""));
@@ -28,7 +30,7 @@ record Answer(int status, JsonNode body, String date) {
 
     /** Whether the server says that the Lease does not exist. Any other 404, such as a proxy's, says nothing of it. */
     boolean isAbsent() {
-        return status == 404 && body.at("/details/kind").asString("").equals("leases");
+        return status == 404 && body.at("/details/kind").asText("").equals("leases");
     }
 
     boolean isConflict() {
@@ -36,11 +38,11 @@ record Answer(int status, JsonNode body, String date) {
     }
 
     JsonNode requireSuccess() throws StoreException {
-        if (status / 100 == 2 && body.path("kind").asString("").startsWith("Lease")) {
+        if (status / 100 == 2 && body.path("kind").asText("").startsWith("Lease")) {
             return body;
         }
         String message = "Kubernetes: "
-                + body.path("message").asString("not an answer of its API").replaceAll("\\p{Cc}", " ")
+                + body.path("message").asText("not an answer of its API").replaceAll("\\p{Cc}", " ")
                 + " (HTTP " + status + ")";
         if (status >= 500 || status == 408 || status == 429) {
             throw StoreException.temporary(message);

@@ -2,6 +2,9 @@ package io.mintmark.kubernetes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.mintmark.store.HttpDate;
 import io.mintmark.store.Store;
 import io.mintmark.store.StoreException;
@@ -9,9 +12,6 @@ import java.net.URLEncoder;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.JsonNodeFactory;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A Lease object for each key, with the value in an annotation. Leases are made for frequent writes, and a Role for
@@ -61,7 +61,7 @@ final class KubernetesStore implements Store {
         for (JsonNode lease : server.call("GET", leases + "?labelSelector=" + selector, null)
                 .requireSuccess()
                 .path("items")) {
-            String name = lease.at("/metadata/name").asString();
+            String name = lease.at("/metadata/name").asText();
             entries.put(name.substring(name.indexOf('.') + 1), valueOf(lease));
         }
         return entries;
@@ -95,7 +95,7 @@ final class KubernetesStore implements Store {
 
     /** A Lease without the annotation has an empty value, which is a corrupt record and not an absent one. */
     private static String valueOf(JsonNode lease) {
-        return lease.at("/metadata/annotations").path(VALUE_ANNOTATION).asString("");
+        return lease.at("/metadata/annotations").path(VALUE_ANNOTATION).asText("");
     }
 
     private String path(String key) {
