@@ -6,7 +6,7 @@ import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.data.jpa.test.autoconfigure.DataJpaTest;
 
-@DataJpaTest(properties = {"mintmark.standalone=false", "mintmark.registry=file:target/registry"})
+@DataJpaTest
 class OrderSliceTest {
     @Test
     void aRepositoryTestGetsIdsToo(@Autowired Orders orders) {

@@ -9,7 +9,7 @@ import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.boot.webmvc.test.autoconfigure.AutoConfigureMockMvc;
 import org.springframework.test.web.servlet.assertj.MockMvcTester;
 
-@SpringBootTest(properties = {"mintmark.standalone=false", "mintmark.registry=file:target/registry"})
+@SpringBootTest
 @AutoConfigureMockMvc
 class OrdersApplicationTest {
     @Test
