@@ -12,16 +12,22 @@ import org.hibernate.generator.BeforeExecutionGenerator;
 import org.hibernate.generator.EventType;
 import org.hibernate.generator.EventTypeSets;
 import org.hibernate.generator.GeneratorCreationContext;
+import org.hibernate.resource.beans.spi.ManagedBeanRegistry;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.annotation.Autowired;
 
-/** The generator behind {@link MintmarkId}. It is public for Hibernate, which has Spring create it. */
+/** The generator behind {@link MintmarkId}. It is public for Hibernate, which creates it. */
 public final class HibernateIdGenerator implements BeforeExecutionGenerator, AnnotationBasedGenerator<MintmarkId> {
     private static final long serialVersionUID = 1;
 
-    // A field, because Hibernate 6 and 7 agree on no constructor but the empty one.
-    @Autowired
     private transient @Nullable IdSource ids;
+
+    /** Every Hibernate has Spring create a bean that it is asked for; only the later ones do that for a generator. */
+    static final class Injected {
+        @Autowired
+        @Nullable
+        IdSource ids;
+    }
 
     @Override
     public void initialize(MintmarkId annotation, Member member, GeneratorCreationContext context) {
@@ -31,6 +37,11 @@ public final class HibernateIdGenerator implements BeforeExecutionGenerator, Ann
                     + member.getDeclaringClass().getName() + "." + member.getName() + " has the type "
                     + type.getSimpleName());
         }
+        ids = context.getServiceRegistry()
+                .requireService(ManagedBeanRegistry.class)
+                .getBean(Injected.class)
+                .getBeanInstance()
+                .ids;
     }
 
     @Override
