@@ -62,6 +62,8 @@ public final class Main {
 
     public static void main(String[] args) {
         Logs.install();
+        // The listeners use NIO. gRPC would still load the epoll library that ZooKeeper brings, and Java 24 warns of that.
+        System.setProperty("io.netty.transport.noNative", "true");
         // Not System.out, which hides a closed pipe.
         OutputStream out = new FileOutputStream(FileDescriptor.out);
         System.exit(run(args, System.getenv(), System.in, out, new PrintWriter(System.err, true, UTF_8)));
