@@ -62,7 +62,7 @@ public final class Main {
 
     public static void main(String[] args) {
         Logs.install();
-        // The listeners use NIO. gRPC would still load the epoll library that ZooKeeper brings, and Java 24 warns of that.
+        // The listeners use NIO, but gRPC would load the epoll library that ZooKeeper brings, and Java 24 warns.
         System.setProperty("io.netty.transport.noNative", "true");
         // Not System.out, which hides a closed pipe.
         OutputStream out = new FileOutputStream(FileDescriptor.out);
