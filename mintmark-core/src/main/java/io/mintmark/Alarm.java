@@ -17,7 +17,7 @@ public record Alarm(Kind kind, Instant time, String message) {
         RENEWAL_FAILING,
         /** The node id's record is no longer this box's. The box claims another. */
         LEASE_LOST,
-        /** The store lost a write that it had confirmed: it was emptied, restored or failed over. */
+        /** The store lost a confirmed write, or may have. No other alarm can mean a duplicate. */
         RECORD_WENT_BACKWARDS;
 
         @Override

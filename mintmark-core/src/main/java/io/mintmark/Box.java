@@ -8,6 +8,7 @@ import io.mintmark.clock.Clock;
 import io.mintmark.keeper.Journal;
 import io.mintmark.keeper.Keeper;
 import io.mintmark.lease.Leases;
+import io.mintmark.lease.RegistryState;
 import io.mintmark.lease.Reply;
 import io.mintmark.lease.Terms;
 import io.mintmark.mint.Dispenser;
@@ -50,8 +51,9 @@ final class Box {
         registryName = options.registryName();
         clock = options.clock;
         journal = new Journal(clock, options.alarmListener);
-        mint = new Mint(terms.layout(), clock);
-        leases = new Leases(terms, options.lanes, mint, clock, new SecureRandom(), journal);
+        SecureRandom random = new SecureRandom();
+        mint = new Mint(terms.layout(), clock, random.nextLong());
+        leases = new Leases(terms, options.lanes, mint, clock, random, journal);
         keeper = new Keeper(leases, store);
         dispenser = new Dispenser(
                 mint,
@@ -74,7 +76,7 @@ final class Box {
         return box;
     }
 
-    /** Waits for readiness, for at most {@code patience} and the time that a new registry takes to settle. */
+    /** Waits for readiness, for at most {@code patience} and the time that the registry takes to settle. */
     void awaitReady(Duration patience) throws InterruptedException {
         long sinceNanos = clock.monotonicNanos();
         long settlingMillis = 0;
@@ -86,15 +88,15 @@ final class Box {
                 throw new RegistryException(
                         registryName + ": " + requireNonNullElse(view.rejection(), "closed before it was ready"));
             }
-            if (refusal == null && view.settled()) {
+            if (refusal == null && view.attempted()) {
                 return;
             }
-            if (refusal != null && view.settled() && !refusal.equals(logged)) {
+            if (refusal != null && view.attempted() && !refusal.equals(logged)) {
                 journal.log("not ready: " + refusal.detail());
                 logged = refusal;
             }
-            if (view.header() != null) {
-                settlingMillis = Math.max(settlingMillis, view.header().notBeforeMillis() - clock.wallMillis());
+            if (view.registry() != null) {
+                settlingMillis = Math.max(settlingMillis, view.registry().settledFloorMillis() - clock.wallMillis());
             }
             long waitedNanos = clock.monotonicNanos() - sinceNanos;
             if (refusal != null
@@ -108,21 +110,24 @@ final class Box {
 
     Status status() {
         Leases.View view = leases.view();
-        Instant mintUntil = view.usable().stream()
+        Instant mintUntil = view.held().stream()
                 .map(grant -> Instant.ofEpochMilli(grant.untilMillis()))
                 .max(Comparator.naturalOrder())
                 .orElse(null);
         long remainingMillis = mintUntil == null ? 0 : Math.max(0, mintUntil.toEpochMilli() - clock.wallMillis());
+        RegistryState registry = view.registry();
         return new Status(
                 dispenser.unreadiness(),
                 terms.datacenter(),
                 view.held().stream().map(Grant::nodeId).sorted().toList(),
                 terms.holder(),
-                view.header() == null ? null : view.header().registryId(),
+                registry == null ? null : registry.header().registryId(),
                 mintUntil,
                 Duration.ofMillis(remainingMillis),
                 Duration.ofMillis(terms.leaseMillis()),
-                leases.clockOffset());
+                leases.clockOffset(),
+                registry == null ? null : registry.created(),
+                registry == null ? null : registry.settlingAt(storeMillis()));
     }
 
     synchronized CompletableFuture<Registry.Nodes> nodes(Duration maxAge) {
@@ -140,9 +145,12 @@ final class Box {
         if (reply instanceof Reply.Failure failure) {
             throw new RegistryException(failure.message());
         }
-        long storeMillis = clock.wallMillis()
+        return Census.of(((Reply.Listing) reply).entries(), storeMillis(), terms.datacenter());
+    }
+
+    private long storeMillis() {
+        return clock.wallMillis()
                 - requireNonNullElse(leases.clockOffset(), Duration.ZERO).toMillis();
-        return Census.of(((Reply.Listing) reply).entries(), storeMillis, terms.datacenter());
     }
 
     Totals totals() {

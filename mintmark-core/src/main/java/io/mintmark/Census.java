@@ -3,8 +3,10 @@ package io.mintmark;
 import io.mintmark.Registry.Description;
 import io.mintmark.Registry.Node;
 import io.mintmark.Registry.Nodes;
+import io.mintmark.lease.Fence;
 import io.mintmark.lease.Header;
 import io.mintmark.lease.LeaseRecord;
+import io.mintmark.lease.RegistryState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,25 +21,27 @@ import org.jspecify.annotations.Nullable;
 final class Census {
     private Census() {}
 
-    static Header header(@Nullable String stored) {
-        if (stored == null) {
+    static RegistryState registry(@Nullable String header, @Nullable String fence) {
+        if (header == null) {
             throw new RegistryException("there is no registry here yet; check the URL, or run mintmark init");
         }
-        return Header.parse(stored);
+        return RegistryState.of(Header.parse(header), fence);
     }
 
-    static Description describe(Header header) {
+    static Description describe(RegistryState registry, long storeMillis) {
+        Header header = registry.header();
         return new Description(
                 header.registryId(),
                 Layout.parse(header.layout()),
                 header.datacenters(),
                 Duration.ofMillis(header.longestLeaseMillis()),
-                Instant.ofEpochMilli(header.notBeforeMillis()));
+                Instant.ofEpochMilli(registry.floorMillis()),
+                registry.settlingAt(storeMillis));
     }
 
     /** Counts one data centre or, given null, all that the registry serves. */
     static Nodes of(Map<String, String> listing, long storeMillis, @Nullable Integer only) {
-        Description registry = describe(header(listing.get(Header.KEY)));
+        Description registry = describe(registry(listing.get(Header.KEY), listing.get(Fence.KEY)), storeMillis);
         int perDatacenter = registry.layout().nodeIdsPerDatacenter();
         SortedMap<Integer, Integer> free = new TreeMap<>();
         registry.datacenters().stream()
@@ -48,7 +52,7 @@ final class Census {
         }
         List<Node> inUse = new ArrayList<>();
         LeaseRecord.parseAll(listing).forEach((nodeId, record) -> {
-            boolean released = record.holder().equals(LeaseRecord.NOBODY);
+            boolean released = record.isReleased();
             int datacenter = nodeId / perDatacenter;
             // The store's clock may be rounded down to a second, which must not make a fresh release look unfinished.
             if (free.containsKey(datacenter) && !record.isFreeAt(released ? storeMillis + 1000 : storeMillis)) {

@@ -166,8 +166,8 @@ public final class Mintmark implements IdSource, AutoCloseable {
         }
 
         /**
-         * Says that an empty registry is new and not wiped, which skips its settling time. This is for a first set-up
-         * and for tests: left on, it gives up the protection against a wipe.
+         * Says that an empty store is new and not wiped, so that a pinned node id and further lanes need not wait for
+         * the registry to settle. Left on, it gives up the protection against a wipe.
          */
         public Builder assumeNew(boolean assumeNew) {
             options.assumeNew = assumeNew;
@@ -181,7 +181,7 @@ public final class Mintmark implements IdSource, AutoCloseable {
         }
 
         /**
-         * Returns a box that can mint. It waits for at most two leases, and for a new registry to settle.
+         * Returns a box that can mint. It waits for at most two leases, and for the registry to settle.
          *
          * @throws RegistryException if the registry does not admit the box, or the time is up
          */

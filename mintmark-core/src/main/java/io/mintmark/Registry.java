@@ -2,8 +2,11 @@ package io.mintmark;
 
 import static java.util.Objects.requireNonNull;
 
+import io.mintmark.lease.Fence;
 import io.mintmark.lease.Header;
 import io.mintmark.lease.LeaseRecord;
+import io.mintmark.lease.RegistrySetup;
+import io.mintmark.lease.RegistryState;
 import io.mintmark.lease.Terms;
 import io.mintmark.store.Store;
 import io.mintmark.store.StoreException;
@@ -25,9 +28,15 @@ public final class Registry implements AutoCloseable {
      *
      * @param id its random name
      * @param notBefore no box mints at or before this time
+     * @param settling why it is settling and until when, or null if it is not
      */
     public record Description(
-            String id, Layout layout, List<Integer> datacenters, Duration longestLease, Instant notBefore) {}
+            String id,
+            Layout layout,
+            List<Integer> datacenters,
+            Duration longestLease,
+            Instant notBefore,
+            @Nullable Settling settling) {}
 
     /**
      * A node id that cannot be claimed now.
@@ -85,9 +94,7 @@ public final class Registry implements AutoCloseable {
             if (record != null && record.isReserved()) {
                 return record;
             }
-            if (record != null
-                    && !record.holder().equals(LeaseRecord.NOBODY)
-                    && !record.isFreeAt(store.clockMillis())) {
+            if (record != null && !record.isReleased() && !record.isFreeAt(store.clockMillis())) {
                 throw new RegistryException("node id " + nodeId + " is held by " + record.holder()
                         + "; stop that box, then reserve this and the remaining node ids");
             }
@@ -112,25 +119,23 @@ public final class Registry implements AutoCloseable {
     private Description init(@Nullable Instant above) {
         Terms terms = options.terms(store);
         return asking(() -> {
-            String before = store.read(Header.KEY);
-            boolean raises =
-                    above != null && (before == null || Header.parse(before).notBeforeMillis() < above.toEpochMilli());
+            long floorMillis = above == null ? 0 : above.toEpochMilli();
+            boolean raises = above != null && (store.read(Header.KEY) == null || state().floorMillis() < floorMillis);
             if (raises) {
                 requireReachable(requireNonNull(above), terms);
                 requireNoLease();
             }
-            String after = update(Header.KEY, stored -> {
-                Header header = stored == null
-                        ? Header.first(terms, store.clockMillis(), random.nextLong())
-                        : Header.parse(stored).admitting(terms);
-                return header.startingAfter(above == null ? 0 : above.toEpochMilli())
-                        .encode();
-            });
+            RegistryState after =
+                    new RegistrySetup(terms, floorMillis, options.clock, random).run(request -> request.sendTo(store));
             if (raises) {
-                requireNoLease(); // A box that claimed in between has read the old header.
+                requireNoLease(); // A box that claimed in between has read the old floor.
             }
-            return Census.describe(Census.header(after));
+            return Census.describe(after, store.clockMillis());
         });
+    }
+
+    private RegistryState state() throws StoreException {
+        return Census.registry(store.read(Header.KEY), store.read(Fence.KEY));
     }
 
     private void requireReachable(Instant above, Terms terms) throws StoreException {
@@ -156,8 +161,9 @@ public final class Registry implements AutoCloseable {
 
     private Description changeEach(List<Integer> nodeIds, RecordChange change) {
         return asking(() -> {
-            Header header = Census.header(store.read(Header.KEY));
-            Description registry = Census.describe(header);
+            RegistryState state = state();
+            Header header = state.header();
+            Description registry = Census.describe(state, store.clockMillis());
             int count = 2 * registry.layout().nodeIdsPerDatacenter();
             for (int nodeId : nodeIds) {
                 if (nodeId < 0 || nodeId >= count) {
@@ -176,13 +182,12 @@ public final class Registry implements AutoCloseable {
         });
     }
 
-    /** Returns the value that the key then has. */
-    private @Nullable String update(String key, Change change) throws StoreException {
+    private void update(String key, Change change) throws StoreException {
         for (int tries = 0; tries < MOST_TRIES; tries++) {
             String stored = store.read(key);
             String next = change.of(stored);
             if (next == null || next.equals(stored) || store.compareAndSet(key, stored, next)) {
-                return next;
+                return;
             }
         }
         throw new RegistryException("its record " + key + " keeps changing; try again");

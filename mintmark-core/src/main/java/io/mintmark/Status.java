@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param lease the whole length of its lease
  * @param clockOffset how far its clock is ahead of the store's, or null if it has not read that
  *     clock; etcd and Kubernetes round theirs down to a second
+ * @param registryCreated when its registry was created, or created again after a wipe; null if that is not known
+ * @param settling why its registry is settling and until when, or null if it is not
  */
 public record Status(
         @Nullable Refusal refusal,
@@ -27,7 +29,9 @@ public record Status(
         @Nullable Instant mintUntil,
         Duration leaseRemaining,
         Duration lease,
-        @Nullable Duration clockOffset) {
+        @Nullable Duration clockOffset,
+        @Nullable Instant registryCreated,
+        @Nullable Settling settling) {
 
     public boolean ready() {
         return refusal == null;

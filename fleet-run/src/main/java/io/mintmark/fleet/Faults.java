@@ -42,6 +42,9 @@ final class Faults {
         plan.atASite("box cut off, its node id taken over", plan::cutOff);
         plan.atASite("data centre lost", plan::loseSite);
         Collections.shuffle(plan.faults, plan.random);
+        // First, since other faults fence the registry, and a loss within three minutes of a fence is not covered.
+        Site restored = plan.any(sites);
+        plan.faults.add(0, new Fault(restored.name + " etcd restored", () -> plan.restore(restored)));
         return plan.faults;
     }
 
@@ -104,6 +107,19 @@ final class Faults {
         neighbour.start("--node-id", nodeId).ready();
         Await.sleep(Duration.ofSeconds(3));
         victim.links.forEach(Relay::mend);
+    }
+
+    /** The snapshot lacks the claim of one running box, and the other box starts right after the restore. */
+    private void restore(Site site) {
+        Runnable restore = site.etcd.snapshot();
+        Host survivor = site.hosts.get(0);
+        Host newcomer = site.hosts.get(1);
+        survivor.stop();
+        survivor.start().ready();
+        newcomer.stop();
+        restore.run();
+        newcomer.start().ready();
+        survivor.box().process().awaitOutput("alarm record_went_backwards");
     }
 
     private void loseSite(Site site) {

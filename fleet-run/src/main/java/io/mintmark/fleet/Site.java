@@ -25,7 +25,7 @@ final class Site implements AutoCloseable {
                 .registry(etcd.url(PREFIX))
                 .datacenter(datacenter)
                 .lease(lease)
-                .assumeNew(true)
+                .assumeNew(true) // Stands in for a registry that settled long ago.
                 .openRegistry()) {
             registry.init();
         }

@@ -36,7 +36,7 @@ class FleetRunTest {
         assertThat(Files.readAllLines(ids)).hasSizeGreaterThan(50_000).doesNotHaveDuplicates();
         assertThat(folder.resolve("timeline.svg"))
                 .content()
-                .contains("dc0a", "dc0b", "dc1a", "dc1b", "data centre lost")
+                .contains("dc0a", "dc0b", "dc1a", "dc1b", "data centre lost", "etcd restored")
                 .doesNotContain("unknown");
     }
 

@@ -10,6 +10,7 @@ import io.mintmark.store.StoreException;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
@@ -21,20 +22,25 @@ import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps each key as a file. A write replaces the file by a rename, so readers need no lock and a crash leaves the old
  * value or the new one. Writers take turns through a lock on a file that is never renamed.
+ *
+ * <p>Each write touches the lock file, and notes its change time in the era's file. No copy can set a change time, so
+ * the two disagree once the folder is put back, whole or file by file.
  */
 public final class FileStore implements Store {
     private static final String LOCK_FILE = ".lock";
+    private static final String ERA_FILE = "ERA";
     private static final String DRAFT_FILE = ".draft";
     private static final long LOCK_PATIENCE_NANOS = SECONDS.toNanos(3);
     private static final long LOCK_POLL_NANOS = MILLISECONDS.toNanos(1);
     private static final int LONGEST_VALUE_BYTES = 4096;
-    private static final boolean CAN_SYNC_FOLDERS = File.separatorChar == '/';
+    private static final boolean UNIX = File.separatorChar == '/';
 
     private final Path folder;
     private final Clock clock;
@@ -55,24 +61,19 @@ public final class FileStore implements Store {
 
     @Override
     public boolean compareAndSet(String key, @Nullable String expected, String value) throws StoreException {
-        try {
-            createFolder(folder);
-            // Closing any channel on the lock file drops the whole process's lock, so a JVM opens one at a time. An
-            // interned string is a monitor that copies of this class in other class loaders share.
-            synchronized (("io.mintmark.file " + folder.toRealPath()).intern()) {
-                try (FileChannel lockFile = FileChannel.open(
-                        folder.resolve(LOCK_FILE), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
-                    lock(lockFile);
-                    if (!Objects.equals(valueOf(folder.resolve(key)), expected)) {
-                        return false;
-                    }
-                    replace(folder.resolve(key), value);
-                    return true;
-                }
+        return locked(lockFile -> {
+            if (!Objects.equals(valueOf(folder.resolve(key)), expected)) {
+                return false;
             }
-        } catch (IOException e) {
-            throw failure(e);
-        }
+            stamp(lockFile, currentEra(lockFile));
+            replace(folder.resolve(key), value);
+            return true;
+        });
+    }
+
+    @Override
+    public String era(String last) throws StoreException {
+        return locked(this::currentEra);
     }
 
     @Override
@@ -106,6 +107,45 @@ public final class FileStore implements Store {
     @Override
     public void close() {}
 
+    private <T> T locked(Work<T> work) throws StoreException {
+        try {
+            createFolder(folder);
+            // Closing any channel on the lock file drops the whole process's lock, so a JVM opens one at a time. An
+            // interned string is a monitor that copies of this class in other class loaders share.
+            synchronized (("io.mintmark.file " + folder.toRealPath()).intern()) {
+                try (FileChannel lockFile = FileChannel.open(
+                        folder.resolve(LOCK_FILE), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+                    lock(lockFile);
+                    return work.run(lockFile);
+                }
+            }
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    private String currentEra(FileChannel lockFile) throws IOException {
+        String suffix = " " + lockChangeTime();
+        String noted = valueOf(folder.resolve(ERA_FILE));
+        if (noted != null && noted.endsWith(suffix)) {
+            return noted.substring(0, noted.indexOf(' '));
+        }
+        String era = UUID.randomUUID().toString();
+        stamp(lockFile, era);
+        return era;
+    }
+
+    /** Not forced to disk: a stamp that a crash loses only begins a new era. */
+    private void stamp(FileChannel lockFile, String era) throws IOException {
+        lockFile.write(ByteBuffer.allocate(1), 0);
+        Path draft = Files.writeString(folder.resolve(DRAFT_FILE), era + " " + lockChangeTime() + "\n", ISO_8859_1);
+        Files.move(draft, folder.resolve(ERA_FILE), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    private Object lockChangeTime() throws IOException {
+        return Files.getAttribute(folder.resolve(LOCK_FILE), UNIX ? "unix:ctime" : "creationTime");
+    }
+
     private void lock(FileChannel lockFile) throws IOException, StoreException {
         long sinceNanos = clock.monotonicNanos();
         while (lockFile.tryLock() == null) {
@@ -136,7 +176,7 @@ public final class FileStore implements Store {
     }
 
     private static void forceFolder(Path folder) throws IOException {
-        if (CAN_SYNC_FOLDERS) {
+        if (UNIX) {
             force(folder, StandardOpenOption.READ);
         }
     }
@@ -159,5 +199,9 @@ public final class FileStore implements Store {
         String cause = e instanceof AccessDeniedException ? e.getMessage() + ": Permission denied" : e.getMessage();
         return StoreException.permanent("cannot use the folder " + folder + " as a registry (" + cause
                 + "); make it writable, or name another with --registry file:PATH");
+    }
+
+    private interface Work<T> {
+        T run(FileChannel lockFile) throws IOException;
     }
 }

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * The record that says what a registry is for. A store without one is new, or was wiped under running boxes.
  *
  * @param layout the {@linkplain Layout#fields fields} of the one layout that its boxes mint
- * @param notBeforeMillis no grant of this registry covers this millisecond or an earlier one
+ * @param notBeforeMillis no grant covers this millisecond or an earlier one, but see {@link RegistryState#floorMillis}
  */
 public record Header(
         String registryId, String layout, List<Integer> datacenters, long longestLeaseMillis, long notBeforeMillis) {
@@ -24,18 +24,13 @@ public record Header(
             + " notBefore=(\\d{1,18}) longestLease=(\\d{1,9}) datacenters=(0|1|0,1) layout=([!-~]{1,200})"
             + " registry=([0-9a-f]{16})");
 
-    // Covers a store's clock that is rounded down to a second.
-    private static final long SETTLING_MARGIN_MILLIS = 2000;
-
-    /** The header for a store that this box has never seen with one. */
-    public static Header first(Terms terms, long storeMillis, long entropy) {
-        Header header = new Header(
+    static Header first(Terms terms, long entropy) {
+        return new Header(
                 HexFormat.of().toHexDigits(entropy),
                 terms.layout().fields(),
                 List.of(terms.datacenter()),
                 terms.leaseMillis(),
                 0);
-        return terms.assumeNew() || terms.localStore() ? header : header.settlingFrom(storeMillis);
     }
 
     public static Header parse(String text) {
@@ -62,18 +57,6 @@ public record Header(
                 + " layout=" + layout + " registry=" + registryId;
     }
 
-    /**
-     * This header for a store that may just have been wiped. A forgotten grant ends at most a lease after a clock that
-     * the {@link ClockGate} let run a third of a lease ahead, so new grants begin after that.
-     */
-    Header settlingFrom(long storeMillis) {
-        long settledMillis = storeMillis
-                + longestLeaseMillis
-                + ClockGate.toleranceMillis(longestLeaseMillis)
-                + SETTLING_MARGIN_MILLIS;
-        return startingAfter(settledMillis);
-    }
-
     /** This header, with no new grant up to that millisecond. */
     public Header startingAfter(long millis) {
         return new Header(registryId, layout, datacenters, longestLeaseMillis, Math.max(notBeforeMillis, millis));
@@ -82,9 +65,13 @@ public record Header(
     /** This header, widened to the data centre and the lease of the terms. The layout never changes. */
     public Header admitting(Terms terms) {
         requireLayout(terms);
-        List<Integer> served = datacenters.contains(terms.datacenter()) ? datacenters : List.of(0, 1);
-        return new Header(
-                registryId, layout, served, Math.max(longestLeaseMillis, terms.leaseMillis()), notBeforeMillis);
+        return including(first(terms, 0), registryId);
+    }
+
+    /** This header under that id, widened to the data centres and the lease of another. */
+    Header including(Header other, String id) {
+        List<Integer> served = datacenters.containsAll(other.datacenters) ? datacenters : List.of(0, 1);
+        return new Header(id, layout, served, Math.max(longestLeaseMillis, other.longestLeaseMillis), notBeforeMillis);
     }
 
     void requireAdmits(Terms terms) {
@@ -102,7 +89,7 @@ public record Header(
         }
     }
 
-    private void requireLayout(Terms terms) {
+    void requireLayout(Terms terms) {
         if (!layout.equals(terms.layout().fields())) {
             throw new RegistryException("the registry's layout is " + layout + ", not " + terms.layout()
                     + ", and IDs of two layouts can collide; pass the registry's as --layout, or use another registry");

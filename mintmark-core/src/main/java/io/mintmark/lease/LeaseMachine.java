@@ -1,319 +1,248 @@
 package io.mintmark.lease;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.mintmark.Alarm.Kind;
 import io.mintmark.Refusal;
 import io.mintmark.Refusal.Reason;
 import io.mintmark.RegistryException;
-import io.mintmark.lease.Lane.Hindrance;
-import io.mintmark.lease.Lane.Phase;
-import io.mintmark.mint.Grant;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Claims, renews and releases one node id. {@link #step} is a pure function; an instance is the scratch pad of one step.
- *
- * <p>The invariant: a node id's record bounds every millisecond in which a box may mint, or has minted, with it. A
- * grant grows only after the store has confirmed the new bound, a claim starts above the old bound, and the bound falls
- * only in a release, after the mint has closed. Clocks decide what is asked for, never what is granted.
+ * The order in which a box talks to its registry. It works in rounds, and rests between them:
  *
  * <pre>
- * claim      clock, header, listing, write, header again
- * renewal    clock, write
- * no header  clock, create it, header again
- * in doubt   read the record: our write (renew at once), the old value (write again), or the lease is lost
+ * 1. Read the store's clock, and renew the running grants that are due.
+ * 2. {@link Look} at the registry, and grant what was written before.
+ * 3. Make the first of these that is needed, and go back to 2: a repair by the {@link Fencer};
+ *    the other writes that are due; claims.
  * </pre>
  */
 final class LeaseMachine {
     private static final long RETRY_MILLIS = 250;
     private static final long POLL_MILLIS = 1000;
-    private static final long MOST_JITTER_MILLIS = 20;
+    private static final long MOST_JITTER_MILLIS = 50;
+    private static final int MOST_LOOKS = 10;
 
-    record Step(Lane lane, List<Effect> effects) {}
+    /** A failed round. If it is {@code permanent}, somebody has to mend something. */
+    record Hindrance(Refusal refusal, boolean permanent) {}
 
+    final Fencer fencer;
+    final Lanes lanes;
+
+    /** Why the last round left the box short, or null if it did not. */
+    @Nullable
+    Hindrance hindrance;
+
+    /** Whether any round has ended with all that the box can get. */
+    boolean attempted;
+
+    long nextRoundNanos;
+
+    private final Context context;
     private final Terms terms;
-    private final Now now;
-    private final long entropy;
-    private final List<Effect> effects = new ArrayList<>();
-    private Phase phase;
-    private long requestId;
-    private long sinceNanos;
-    private ClockGate gate;
-    private @Nullable Header header;
-    private @Nullable Tenure tenure;
-    private List<Grant> lostGrants;
-    private @Nullable Hindrance hindrance;
-    private @Nullable Long closedAtMillis;
+    private final int laneCount;
+    private ClockGate gate = ClockGate.UNSET;
+    private int looks;
 
-    static Step step(Terms terms, Lane lane, Event event, Now now, long entropy) {
-        return new LeaseMachine(terms, lane, now, entropy).on(event);
+    LeaseMachine(Context context, int laneCount) {
+        this.context = context;
+        this.terms = context.terms;
+        this.laneCount = laneCount;
+        this.fencer = new Fencer(context);
+        this.lanes = new Lanes(context, fencer, this::gateIsOpen);
+        this.nextRoundNanos = context.now().monotonicNanos();
     }
 
-    private LeaseMachine(Terms terms, Lane lane, Now now, long entropy) {
-        this.terms = terms;
-        this.now = now;
-        this.entropy = entropy;
-        phase = lane.phase();
-        requestId = lane.requestId();
-        sinceNanos = lane.sinceNanos();
-        gate = lane.gate();
-        header = lane.header();
-        tenure = lane.tenure();
-        lostGrants = lane.lostGrants();
-        hindrance = lane.hindrance();
-        closedAtMillis = lane.closedAtMillis();
-    }
-
-    private Step on(Event event) {
-        if (event instanceof Event.Tick tick) {
-            onTick(tick.hurried());
-        } else if (event instanceof Event.Close close) {
-            onClose(close.lastMintedMillis());
-        } else if (event instanceof Event.Answer answer && answer.requestId() == requestId) {
-            requestId++; // A second copy of this reply no longer counts.
-            try {
-                onReply(answer.reply());
-            } catch (RegistryException e) {
-                onFailure(String.valueOf(e.getMessage()), true);
-            }
-        }
-        return new Step(
-                new Lane(phase, requestId, sinceNanos, gate, header, tenure, lostGrants, hindrance, closedAtMillis),
-                effects);
-    }
-
-    private void onTick(boolean hurried) {
-        boolean due = now.monotonicNanos() - sinceNanos >= 0;
-        boolean overtaken =
-                hurried && hindrance == null && tenure != null && now.wallMillis() > tenure.storedUntilMillis();
-        if (phase == Phase.RESTING && (due || overtaken)) {
-            attempt();
+    /** Begins a round if one is due or, for a caller in a hurry, if the clock has passed a grant. */
+    void tick(boolean hurried) {
+        Now now = context.now();
+        boolean overtaken = hurried
+                && hindrance == null
+                && lanes.grants().stream().anyMatch(grant -> now.wallMillis() > grant.untilMillis());
+        if (overtaken || now.monotonicNanos() - nextRoundNanos >= 0) {
+            looks = 0;
+            context.store.clock(this::renew);
         }
     }
 
-    private void onReply(Reply reply) {
-        if (reply instanceof Reply.Failure failure) {
-            onFailure(failure.message(), failure.permanent());
+    void onFailure(Reply.Failure failure) {
+        if (lanes.everGranted()) {
+            context.raise(Kind.RENEWAL_FAILING, failure.message());
+        }
+        boolean permanent = failure.permanent();
+        String detail = permanent ? failure.message() : "waiting for the registry: " + failure.message();
+        end(new Hindrance(new Refusal(Reason.NO_LEASE, detail), permanent), permanent ? POLL_MILLIS : RETRY_MILLIS);
+    }
+
+    private void renew(ClockReading clock) {
+        if (!passesGate(clock)) {
             return;
         }
-        switch (phase) {
-            case READING_CLOCK -> onClock(((Reply.Time) reply).storeMillis());
-            case READING_HEADER -> onHeader(((Reply.Value) reply).text());
-            case DATING_HEADER -> createHeader(((Reply.Time) reply).storeMillis());
-            case CREATING_HEADER -> readHeader(); // Whoever won the race, the header to obey is the store's.
-            case LISTING -> claim(new Vacancies(terms, ((Reply.Listing) reply).entries()));
-            case WRITING -> onWritten(requireNonNull(tenure), ((Reply.Swapped) reply).confirmed());
-            case RESOLVING -> resolve(requireNonNull(tenure), ((Reply.Value) reply).text());
-            case RESTING, FINISHED -> throw new IllegalStateException("a reply without a request");
-        }
-    }
-
-    private void attempt() {
-        if (tenure != null && tenure.inDoubt() != null) {
-            send(Phase.RESOLVING, new Request.Read(LeaseRecord.key(tenure.nodeId())));
-        } else if (tenure != null && closedAtMillis != null) {
-            write(tenure.releasing(closedAtMillis, entropy));
-        } else if (terms.localStore()) {
-            claimOrRenew();
+        if (lanes.matching(lease -> lease.written).isEmpty()) {
+            List<HeldLease> due = lanes.matching(lease -> lease.canRenewWithoutLook(clock) && lease.isDue(clock.now()));
+            lanes.write(due.iterator(), new Lanes.Pass(clock, null), this::look);
         } else {
-            send(Phase.READING_CLOCK, new Request.ReadClock());
+            look(); // The last round failed part of the way, and its writes still wait for one.
         }
     }
 
-    private void onClock(long storeMillis) {
-        gate = gate.seeing(storeMillis, now);
-        ClockSkew skew =
-                new ClockSkew(now.wallMillis() - storeMillis, now.millisSince(sinceNanos), terms.leaseMillis());
-        if (gate.isOpen(now, terms.leaseMillis())) {
-            if (skew.isBehind() && !isGranted() && lostGrants.isEmpty()) {
-                throw new RegistryException(skew.describe());
-            }
-            effects.add(new Effect.Clear(Kind.CLOCK_AHEAD));
-            effects.add(
-                    skew.isBehind() || skew.isAhead()
-                            ? new Effect.Raise(Kind.CLOCK_SKEWED, skew.describe())
-                            : new Effect.Clear(Kind.CLOCK_SKEWED));
-            claimOrRenew();
-        } else if (skew.isAhead()) {
-            effects.add(new Effect.Raise(Kind.CLOCK_AHEAD, skew.describe()));
-            restAfter(new Refusal(Reason.CLOCK_AHEAD, skew.describe()), false, POLL_MILLIS);
+    private void look() {
+        if (looks++ < MOST_LOOKS) {
+            Look.take(context.store, this::onLook);
         } else {
-            rest(now.nanosAfter(RETRY_MILLIS)); // The reply was too slow to tell.
+            rest(1 + context.random.nextLong(MOST_JITTER_MILLIS)); // Other boxes keep winning.
         }
     }
 
-    private void claimOrRenew() {
-        if (tenure == null) {
-            readHeader();
-        } else {
-            write(tenure.extending(terms, now, entropy));
-        }
-    }
-
-    private void readHeader() {
-        send(Phase.READING_HEADER, new Request.Read(Header.KEY));
-    }
-
-    private void onHeader(@Nullable String text) {
-        if (text == null) {
-            // Only a reading taken after the header was missed is sure to be later than the wipe.
-            send(Phase.DATING_HEADER, new Request.ReadClock());
+    private void onLook(Look look) {
+        ClockReading clock = look.clock();
+        Fence current = fencer.isCurrent(look) ? look.fence() : null;
+        lanes.confirm(current, clock);
+        if (!passesGate(clock) || fencer.repair(look, this::look)) {
             return;
         }
-        Header found = Header.parse(text);
-        found.requireAdmits(terms);
-        header = found;
-        if (tenure == null) {
-            send(Phase.LISTING, new Request.ListAll());
+        RegistryState registry = current == null ? null : fencer.known();
+        if (registry != null) {
+            reviewSpareId(registry);
+        }
+        List<HeldLease> due = lanes.matching(lease -> lease.isDue(clock.now()));
+        due.removeIf(lease -> lanes.abandonIfUnsafe(lease, current, clock));
+        Lanes.Pass pass = new Lanes.Pass(clock, look.era().isEmpty() ? null : current);
+        if (!due.isEmpty()) {
+            lanes.write(due.iterator(), pass, this::look);
+        } else if (registry == null) {
+            waitFor("the registry has to be fenced, and " + clock.describeSkew());
         } else {
-            Tenure claimed = tenure.granted(found.notBeforeMillis());
-            log(
-                    "claimed",
-                    claimed,
-                    claimed.floorMillis() < now.wallMillis()
-                            ? ""
-                            : "; its grant begins after " + Instant.ofEpochMilli(claimed.floorMillis()));
-            hold(claimed);
+            lanes.release(() -> claim(registry, pass));
         }
     }
 
-    private void createHeader(long storeMillis) {
-        // Having seen a header, the box knows that this store is not new, whatever it was told to assume.
-        Header next = header == null
-                ? Header.first(terms, storeMillis, entropy)
-                : header.admitting(terms).settlingFrom(storeMillis);
-        send(Phase.CREATING_HEADER, new Request.Swap(Header.KEY, null, next.encode()));
-    }
-
-    private void claim(Vacancies vacancies) {
-        Tenure vacancy = vacancies.pick(now.wallMillis(), entropy);
-        if (!terms.localStore() && !gate.isOpen(now, terms.leaseMillis())) {
-            attempt(); // The clock has jumped since it was checked.
-        } else if (vacancy == null) {
-            restAfter(new Refusal(Reason.NO_LEASE, vacancies.shortage()), false, POLL_MILLIS);
-        } else {
-            write(vacancy.extending(terms, now, entropy));
-        }
-    }
-
-    private void write(Tenure proposal) {
-        tenure = proposal;
-        send(Phase.WRITING, proposal.swap());
-    }
-
-    private void onWritten(Tenure proposal, boolean confirmed) {
-        if (!confirmed) {
-            // An earlier copy of the write may have landed, so the next attempt reads the record.
-            rest(now.nanosAfter(Math.floorMod(entropy, MOST_JITTER_MILLIS)));
-        } else if (closedAtMillis != null) {
-            log("released", proposal, "");
-            finish();
-        } else if (isGranted()) {
-            hold(proposal.landed().granted(proposal.floorMillis()));
-        } else {
-            // The claim may have won only because the store was wiped since the header was read.
-            tenure = proposal.landed();
-            readHeader();
-        }
-    }
-
-    private void hold(Tenure confirmed) {
-        tenure = confirmed;
-        hindrance = null;
-        Stream.of(Kind.RENEWAL_FAILING, Kind.LEASE_LOST, Kind.RECORD_WENT_BACKWARDS)
-                .map(Effect.Clear::new)
-                .forEach(effects::add);
-        rest(confirmed.renewAtNanos());
-    }
-
-    private void resolve(Tenure doubtful, @Nullable String text) {
-        LeaseRecord found = text == null ? null : LeaseRecord.parse(doubtful.nodeId(), text);
-        if (Objects.equals(found, doubtful.inDoubt())) {
-            // A store may show a write that it has not yet made durable, so the grant waits for the next one.
-            tenure = doubtful.landed();
-            attempt();
-        } else if (Objects.equals(found, doubtful.stored())) {
-            write(closedAtMillis == null ? doubtful : doubtful.releasing(closedAtMillis, entropy));
-        } else if (closedAtMillis != null) {
-            finish();
-        } else {
-            lose(doubtful.grant(), found);
-        }
-    }
-
-    private void lose(@Nullable Grant grant, @Nullable LeaseRecord found) {
-        if (grant != null) {
-            String what = "the record of node id " + grant.nodeId()
-                    + (found == null ? " is gone" : " now reads '" + found.encode() + "'") + "; " + terms.holder()
-                    + " was granted it until " + Instant.ofEpochMilli(grant.untilMillis());
-            if (found == null || found.mintUntilMillis() < grant.untilMillis()) {
-                effects.add(new Effect.Raise(
-                        Kind.RECORD_WENT_BACKWARDS, what + ", so the store has lost a confirmed write"));
+    /** A spare id lasts as long as the registry settles, and until the box has another. */
+    private void reviewSpareId(RegistryState registry) {
+        for (HeldLease spare : lanes.matching(HeldLease::isTemporary)) {
+            if (!lanes.matching(lease -> lease.grant != null && !lease.isTemporary())
+                    .isEmpty()) {
+                lanes.abandon(spare);
+            } else if (isSettling(registry)) {
+                spare.limitMillis = registry.spareLimitMillis();
             }
-            effects.add(new Effect.Raise(Kind.LEASE_LOST, what + " and now claims anew"));
-            Stream<Grant> usable = lostGrants.stream().filter(lost -> lost.untilMillis() >= now.wallMillis());
-            lostGrants = Stream.concat(usable, Stream.of(grant)).toList();
         }
-        tenure = null;
-        attempt();
     }
 
-    private void onFailure(String message, boolean permanent) {
-        if (closedAtMillis != null) {
-            log("could not release", requireNonNull(tenure), ", so its lease will run out by itself: " + message);
-            finish();
-            return;
-        }
-        if (isGranted()) {
-            effects.add(new Effect.Raise(Kind.RENEWAL_FAILING, message));
-        }
-        String detail = permanent ? message : "waiting for the registry: " + message;
-        restAfter(new Refusal(Reason.NO_LEASE, detail), permanent, permanent ? POLL_MILLIS : RETRY_MILLIS);
-    }
-
-    private void onClose(long lastMintedMillis) {
-        closedAtMillis = lastMintedMillis;
-        if (tenure == null) {
-            finish();
+    private void claim(RegistryState registry, Lanes.Pass pass) {
+        boolean settling = isSettling(registry);
+        int held = lanes.matching(lease -> settling || !lease.isTemporary()).size();
+        if (held >= (settling ? 1 : laneCount)) {
+            succeed();
+        } else if (settling && terms.pinnedNodeId() != null) {
+            waitUntilSettled(registry, "node id " + terms.pinnedNodeId());
         } else {
-            attempt();
+            registry.header().requireAdmits(terms);
+            // The first lane alone, so that the box mints while it claims the others.
+            int wanted = held == 0 ? 1 : laneCount - held;
+            context.store.list(listing -> claim(registry, pass, settling, wanted, listing));
         }
     }
 
-    private boolean isGranted() {
-        return tenure != null && tenure.grant() != null;
+    private void claim(
+            RegistryState registry, Lanes.Pass pass, boolean settling, int wanted, Map<String, String> listing) {
+        Now now = context.now();
+        List<Integer> own = lanes.matching(lease -> true).stream()
+                .map(lease -> lease.nodeId)
+                .toList();
+        Vacancies vacancies = new Vacancies(terms, listing, own, now.wallMillis(), gate.agreedMillis(now));
+        List<HeldLease> spares = lanes.matching(HeldLease::isTemporary);
+        for (int lane = 0; lane < wanted; lane++) {
+            OptionalInt choice = vacancies.take(settling, context.random.nextLong());
+            if (!spares.isEmpty() && choice.stream().allMatch(terms::isSpare)) {
+                spares.get(0).limitMillis = HeldLease.NO_LIMIT; // No ordinary id is free, so the box keeps this one.
+                look();
+                return;
+            }
+            choice.ifPresent(nodeId ->
+                    lanes.add(new HeldLease(context, nodeId, vacancies.recordOf(nodeId), registry, settling)));
+        }
+        List<HeldLease> claims = lanes.matching(lease -> lease.grant == null);
+        if (!claims.isEmpty()) {
+            lanes.write(claims.iterator(), pass, this::look);
+        } else if (settling) {
+            waitUntilSettled(registry, "a node id, since no spare one is free");
+        } else {
+            waitFor(vacancies.shortage());
+        }
     }
 
-    private void send(Phase next, Request request) {
-        phase = next;
-        sinceNanos = now.monotonicNanos();
-        effects.add(new Effect.Send(++requestId, request));
+    private boolean isSettling(RegistryState registry) {
+        return registry.isSettlingAt(gate.agreedMillis(context.now()));
     }
 
-    private void restAfter(Refusal refusal, boolean permanent, long millis) {
-        hindrance = new Hindrance(refusal, permanent);
-        rest(now.nanosAfter(millis));
+    private boolean gateIsOpen() {
+        return terms.localStore() || gate.isOpen(context.now(), terms.leaseMillis());
     }
 
-    private void rest(long untilNanos) {
-        phase = Phase.RESTING;
-        sinceNanos = untilNanos;
+    /** Ends the round if the clocks do not allow a write. */
+    private boolean passesGate(ClockReading clock) {
+        long leaseMillis = terms.leaseMillis();
+        gate = gate.seeing(clock);
+        if (!gate.isOpen(clock.now(), leaseMillis)) {
+            if (clock.isBoxAhead(leaseMillis)) {
+                context.raise(Kind.CLOCK_AHEAD, clock.describeSkew());
+                end(new Hindrance(new Refusal(Reason.CLOCK_AHEAD, clock.describeSkew()), false), POLL_MILLIS);
+            } else {
+                rest(RETRY_MILLIS); // The reply was too slow to tell.
+            }
+            return false;
+        }
+        if (clock.isBoxBehind(leaseMillis) && !lanes.everGranted()) {
+            throw new RegistryException(clock.describeSkew());
+        }
+        context.clear(Kind.CLOCK_AHEAD);
+        if (clock.isDisputed(leaseMillis)) {
+            context.raise(Kind.CLOCK_SKEWED, clock.describeSkew());
+        } else {
+            context.clear(Kind.CLOCK_SKEWED);
+        }
+        return true;
     }
 
-    private void finish() {
-        phase = Phase.FINISHED;
-        requestId++;
-        tenure = null;
+    private void waitUntilSettled(RegistryState registry, String what) {
+        waitFor("waiting for " + what + ": " + registry.settling());
     }
 
-    private void log(String verb, Tenure subject, String suffix) {
-        effects.add(new Effect.Log(verb + " node id " + subject.nodeId() + " as " + terms.holder() + " at "
-                + Instant.ofEpochMilli(now.wallMillis()) + suffix));
+    private void waitFor(String detail) {
+        context.clear(Kind.RENEWAL_FAILING);
+        end(new Hindrance(new Refusal(Reason.NO_LEASE, detail), false), POLL_MILLIS);
+    }
+
+    /** Rests until a renewal is due or, for a box that is short of ordinary ids, until the registry has settled. */
+    private void succeed() {
+        Now now = context.now();
+        long millis = terms.renewalMillis();
+        for (HeldLease lease : lanes.matching(lease -> !lease.isAtLimit())) {
+            millis = Math.min(millis, NANOSECONDS.toMillis(lease.renewAtNanos - now.monotonicNanos()));
+        }
+        if (lanes.matching(lease -> !lease.isTemporary()).size() < laneCount) {
+            long settlingMillis = requireNonNull(fencer.known()).fence().untilMillis() - gate.agreedMillis(now);
+            millis = Math.min(millis, settlingMillis + RETRY_MILLIS);
+        }
+        context.clear(Kind.RENEWAL_FAILING);
+        end(null, millis);
+    }
+
+    private void end(@Nullable Hindrance why, long restMillis) {
+        hindrance = why;
+        attempted = true;
+        rest(restMillis);
+    }
+
+    private void rest(long millis) {
+        context.clear(Kind.LEASE_LOST);
+        context.clear(Kind.RECORD_WENT_BACKWARDS);
+        nextRoundNanos = context.now().nanosAfter(millis);
     }
 }

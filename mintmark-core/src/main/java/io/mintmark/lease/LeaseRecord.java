@@ -63,6 +63,10 @@ public record LeaseRecord(long mintUntilMillis, String holder, long token) {
                 + HexFormat.of().toHexDigits(token);
     }
 
+    public boolean isReleased() {
+        return holder.equals(NOBODY);
+    }
+
     public boolean isReserved() {
         return RESERVATION.matcher(holder).matches();
     }

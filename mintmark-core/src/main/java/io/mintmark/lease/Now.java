@@ -3,8 +3,14 @@ package io.mintmark.lease;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-/** The one reading of the clocks that a step of the lease machine sees. */
+import io.mintmark.clock.Clock;
+
+/** One reading of a box's two clocks. */
 record Now(long wallMillis, long monotonicNanos) {
+    static Now on(Clock clock) {
+        return new Now(clock.wallMillis(), clock.monotonicNanos());
+    }
+
     long nanosAfter(long millis) {
         return monotonicNanos + MILLISECONDS.toNanos(millis);
     }

@@ -11,6 +11,8 @@ public sealed interface Reply {
 
     record Listing(Map<String, String> entries) implements Reply {}
 
+    record Era(String era) implements Reply {}
+
     record Time(long storeMillis) implements Reply {}
 
     /** The outcome is unknown: a write may have landed, or may land later. */

@@ -12,6 +12,8 @@ public sealed interface Request {
 
     record ListAll() implements Request {}
 
+    record ReadEra(String last) implements Request {}
+
     record ReadClock() implements Request {}
 
     /** Makes the call. Whatever goes wrong in the store, the outcome is a reply. */
@@ -22,6 +24,13 @@ public sealed interface Request {
             }
             if (this instanceof Swap swap) {
                 return new Reply.Swapped(store.compareAndSet(swap.key, swap.expected, swap.value));
+            }
+            if (this instanceof ReadEra read) {
+                String era = store.era(read.last);
+                return Fence.ERA.matcher(era).matches()
+                        ? new Reply.Era(era)
+                        : new Reply.Failure(
+                                "a store's era is at most 200 printable ASCII characters, with no space", true);
             }
             return this instanceof ListAll ? new Reply.Listing(store.list()) : new Reply.Time(store.clockMillis());
         } catch (StoreException e) {

@@ -20,6 +20,19 @@ public record Terms(
         boolean localStore,
         String holder) {
 
+    private static final long LONGEST_RENEWAL_MILLIS = 10_000;
+
+    /** However long the lease, a box has to notice a loss well within a fence. */
+    long renewalMillis() {
+        return Math.min(leaseMillis / 3, LONGEST_RENEWAL_MILLIS);
+    }
+
+    /** The top eighth of a data centre's node ids is spare. */
+    boolean isSpare(int nodeId) {
+        int count = layout.nodeIdsPerDatacenter();
+        return nodeId % count >= count - count / 8;
+    }
+
     /** The node ids that the box may claim. */
     IntStream nodeIds() {
         int count = layout.nodeIdsPerDatacenter();

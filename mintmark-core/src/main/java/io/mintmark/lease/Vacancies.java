@@ -4,39 +4,61 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses the node id to claim from a listing. The listing may be stale; the claim's compare-and-set decides. */
+/** Chooses the node ids to claim from a listing. The listing may be stale; the claim's compare-and-set decides. */
 final class Vacancies {
+    /**
+     * How long an id that was not released is left alone, if others are free. A holder that is back within this time
+     * knows that it has no successor, not even a forgotten one.
+     */
+    static final long REST_MILLIS = 120_000;
+
     private final Terms terms;
     private final Map<Integer, LeaseRecord> records;
+    private final Set<Integer> taken;
+    private final long wallMillis;
+    private final long agreedMillis;
 
-    Vacancies(Terms terms, Map<String, String> listing) {
+    /** {@code agreedMillis} is a time that both the box's clock and the store's have reached. */
+    Vacancies(Terms terms, Map<String, String> listing, Collection<Integer> own, long wallMillis, long agreedMillis) {
         this.terms = terms;
         this.records = LeaseRecord.parseAll(listing);
+        this.taken = new HashSet<>(own);
+        this.wallMillis = wallMillis;
+        this.agreedMillis = agreedMillis;
     }
 
-    /**
-     * Picks among the half of the free node ids that has been free the longest: at random, so that boxes that start
-     * together seldom collide, and among the oldest, so that a holder that is merely late keeps its id.
-     */
-    @Nullable
-    Tenure pick(long nowMillis, long entropy) {
-        int[] free = terms.nodeIds().filter(nodeId -> isFree(nodeId, nowMillis)).toArray();
-        if (free.length == 0) {
-            return null;
+    /** Takes a spare id while the registry settles. Otherwise takes one that has rested, or a resting one, or a spare. */
+    OptionalInt take(boolean settling, long entropy) {
+        IntPredicate spare = terms::isSpare;
+        IntPredicate ordinary = spare.negate();
+        List<IntPredicate> choices =
+                settling ? List.of(spare) : List.of(ordinary.and(this::hasRested), ordinary, spare);
+        for (IntPredicate choice : choices) {
+            int[] free = terms.nodeIds().filter(choice.and(this::isFree)).toArray();
+            if (free.length > 0) {
+                int nodeId = amongOldest(free, entropy);
+                taken.add(nodeId);
+                return OptionalInt.of(nodeId);
+            }
         }
-        long medianMillis =
-                Arrays.stream(free).mapToLong(this::untilMillis).sorted().toArray()[(free.length - 1) / 2];
-        int[] oldest = Arrays.stream(free)
-                .filter(nodeId -> untilMillis(nodeId) <= medianMillis)
-                .toArray();
-        int nodeId = oldest[Math.floorMod(entropy, oldest.length)];
-        return Tenure.succeeding(nodeId, records.get(nodeId));
+        return OptionalInt.empty();
     }
 
-    /** Says what the box waits for when there is nothing to pick. */
+    @Nullable
+    LeaseRecord recordOf(int nodeId) {
+        return records.get(nodeId);
+    }
+
+    /** Says what a box waits for when a settled registry has nothing to take. */
     String shortage() {
         Integer pinned = terms.pinnedNodeId();
         if (pinned == null) {
@@ -50,13 +72,33 @@ final class Vacancies {
                     + pinned;
         }
         return "waiting for node id " + pinned + ", which is "
-                + (record.holder().equals(LeaseRecord.NOBODY) ? "used up" : "held by " + record.holder())
-                + " until " + Instant.ofEpochMilli(record.mintUntilMillis());
+                + (record.isReleased() ? "used up" : "held by " + record.holder()) + " until "
+                + Instant.ofEpochMilli(record.mintUntilMillis());
     }
 
-    private boolean isFree(int nodeId, long nowMillis) {
+    /**
+     * Picks among the half that has been free the longest: at random, so that boxes that start together seldom collide,
+     * and among the oldest, so that a holder that is merely late keeps its id.
+     */
+    private int amongOldest(int[] free, long entropy) {
+        long medianMillis =
+                Arrays.stream(free).mapToLong(this::untilMillis).sorted().toArray()[(free.length - 1) / 2];
+        int[] oldest = Arrays.stream(free)
+                .filter(nodeId -> untilMillis(nodeId) <= medianMillis)
+                .toArray();
+        return oldest[Math.floorMod(entropy, oldest.length)];
+    }
+
+    /** A released id has no holder who relies on the store's clock, which may be a second slow. */
+    private boolean isFree(int nodeId) {
         LeaseRecord record = records.get(nodeId);
-        return record == null || record.isFreeAt(nowMillis);
+        return !taken.contains(nodeId)
+                && (record == null || record.isFreeAt(record.isReleased() ? wallMillis : agreedMillis));
+    }
+
+    private boolean hasRested(int nodeId) {
+        LeaseRecord record = records.get(nodeId);
+        return record == null || record.isReleased() || record.isFreeAt(agreedMillis - REST_MILLIS);
     }
 
     private long untilMillis(int nodeId) {

@@ -27,6 +27,7 @@ public final class Mint {
     private static final int STAND_BACK_SPINS = 128;
 
     private final Clock clock;
+    private final long salt;
     private final long epochMillis;
     private final long endMillis;
     private final int sequenceBits;
@@ -36,8 +37,10 @@ public final class Mint {
     private final Odometer odometer;
     private volatile Grant[] grants = {};
 
-    public Mint(Layout layout, Clock clock) {
+    /** The salt should be random, so that two boxes that share a node id after all seldom mint the same ID. */
+    public Mint(Layout layout, Clock clock, long salt) {
         this.clock = clock;
+        this.salt = salt;
         this.epochMillis = layout.epoch().toEpochMilli();
         this.endMillis = layout.end().toEpochMilli();
         this.sequenceBits = layout.sequenceBits();
@@ -147,7 +150,7 @@ public final class Mint {
 
     /** A start in the first quarter of the sequence. From 0, a quiet box's IDs would all fall on one shard. */
     private long scatter(long millis) {
-        long hash = millis * 0x9E3779B97F4A7C15L;
+        long hash = (millis + salt) * 0x9E3779B97F4A7C15L;
         hash = (hash ^ (hash >>> 32)) * 0x9E3779B97F4A7C15L;
         return (hash >>> 32) & (sequenceMask >> 2);
     }

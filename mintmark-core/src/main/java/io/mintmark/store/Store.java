@@ -6,10 +6,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps a registry: short lines of printable ASCII under keys of lower-case letters, digits and hyphens.
  *
- * <p>IDs are unique if {@link #compareAndSet} is atomic and a write that it confirmed is never lost. Every call must
- * return or throw within a few seconds. A store is called by one thread at a time, but may be closed by another.
+ * <p>{@link #compareAndSet} must be atomic. IDs are then unique if no write that it confirmed is lost, or else if the
+ * store's clock is right and its {@link #era} shows each loss. Every call must return or throw within a few seconds. A
+ * store is called by one thread at a time, but may be closed by another.
  */
 public interface Store extends AutoCloseable {
+    /** The one key that a registry never writes. */
+    String ANCHOR = "anchor";
+
     /** Returns the key's value, or null if it has none. The answer reflects every write confirmed before the call. */
     @Nullable
     String read(String key) throws StoreException;
@@ -27,6 +31,19 @@ public interface Store extends AutoCloseable {
 
     /** Returns the store's own clock as Unix time, rounded down by at most a second. */
     long clockMillis() throws StoreException;
+
+    /**
+     * Tells whether the store may have lost writes, as by a restart, a failover or a restore. A needless change of era
+     * only makes the registry settle; a missed one can give duplicates. By default a store cannot tell, and its era is
+     * always empty. A store may keep a record of its own for this under the key {@link #ANCHOR}.
+     *
+     * @param last what an earlier call returned, on any connection, or an empty string
+     * @return {@code last} if no write confirmed since that call can have been lost, or else another text of at most 200
+     *     printable ASCII characters and no space. Most stores simply return a text that changes at each such event.
+     */
+    default String era(String last) throws StoreException {
+        return "";
+    }
 
     /** Whether the store lives on the box's own machine, so that its clock is no second opinion. */
     default boolean isLocal() {

@@ -15,6 +15,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.LongRange;
 
 class CodecPropertiesTest {
     @Provide
@@ -42,6 +43,18 @@ class CodecPropertiesTest {
         assertThat(LeaseRecord.parseAll(Map.of("node-12", record.encode(), Header.KEY, header.encode())))
                 .isEqualTo(Map.of(12, record));
         assertThat(Header.parse(header.encode())).isEqualTo(header);
+    }
+
+    @Property
+    void aFenceIsReadAsWrittenAndNotAtAllIfCutShort(
+            @ForAll Fence.Cause cause,
+            @ForAll @LongRange(min = -1, max = 1L << 50) long fromMillis,
+            @ForAll long token,
+            @ForAll @IntRange(max = 999) int cut) {
+        Fence fence = new Fence("1798.5/=7", cause, fromMillis, fromMillis + 1, 3, 4, token);
+        assertThat(Fence.parse(fence.encode())).isEqualTo(fence);
+        assertThat(Fence.parse(fence.encode().substring(0, cut % fence.encode().length())))
+                .isNull();
     }
 
     @Property

@@ -11,7 +11,6 @@ import io.mintmark.Refusal.Reason;
 import io.mintmark.mint.Grant;
 import io.mintmark.mint.Mint;
 import io.mintmark.store.MemoryStore;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,26 +21,26 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each rule of the lease, one at a time. The lease is 30 s. */
-class LeasesTest {
-    private static final Request READ_CLOCK = new Request.ReadClock();
-    private static final Request READ_HEADER = new Request.Read("header");
+class LeasesTest extends LeaseFixture {
+    private static final List<Request> LOOK =
+            List.of(new Request.Read("fence"), new Request.Read("header"), new Request.ReadEra("1"), READ_CLOCK);
 
-    private long storeMillis = T;
-    private final MemoryStore store = new MemoryStore(() -> storeMillis);
     private Rig box = pinned("a");
 
     @Test
-    void aClaimReadsTheHeaderAgainBeforeItGrants() {
+    void aClaimLooksAtTheRegistryAgainBeforeItGrants() {
         Leases.Call claim = box.beforeWrite();
         assertThat(box.view().hindrance().detail()).contains("waiting for the registry");
         box.make(claim);
-        assertThat(box.view().usable()).isEmpty();
-        assertThat(box.view().settled()).isFalse();
-        assertThat(box.run()).containsExactly(READ_HEADER);
+        assertThat(box.view().held()).isEmpty();
+        assertThat(box.view().attempted()).isFalse();
+        assertThat(box.run()).isEqualTo(LOOK);
         assertThat(box.view())
-                .extracting(Leases.View::held, Leases.View::hindrance, Leases.View::settled)
+                .extracting(Leases.View::held, Leases.View::hindrance, Leases.View::attempted)
                 .containsExactly(List.of(new Grant(1, 0, T + 30_000)), null, true);
-        assertThat(box.log).containsExactly("claimed node id 1 as a at 2027-01-01T00:00:00Z");
+        assertThat(box.log)
+                .containsExactly(
+                        "created registry " + header().registryId(), "claimed node id 1 as a at 2027-01-01T00:00:00Z");
     }
 
     @Test
@@ -65,6 +64,7 @@ class LeasesTest {
         Leases.Call renewal = box.beforeWrite();
         assertThat(box.view().held()).containsExactly(new Grant(1, 0, T + 30_000));
         box.make(renewal);
+        assertThat(box.run()).isEqualTo(LOOK);
         assertThat(box.view().held()).containsExactly(new Grant(1, 0, T + 40_000));
         assertThat(box.millisUntilDue()).isEqualTo(10_000);
     }
@@ -128,6 +128,7 @@ class LeasesTest {
         Leases.Call next = box.beforeWrite();
         assertThat(box.view().held()).containsExactly(new Grant(1, 0, T + 30_000));
         box.make(next);
+        box.run();
         assertThat(box.view().held()).containsExactly(new Grant(1, 0, T + 40_250));
     }
 
@@ -137,7 +138,7 @@ class LeasesTest {
         box.fail(claim);
         box.leases.answer(claim, new Reply.Swapped(true));
         assertThat(box.run()).isEmpty();
-        assertThat(box.view().usable()).isEmpty();
+        assertThat(box.view().held()).isEmpty();
         assertThat(box.alarms).isEmpty();
     }
 
@@ -148,16 +149,15 @@ class LeasesTest {
         box.make(claim);
         pass(20);
         box.run();
-        assertThat(box.view().usable()).isEmpty();
+        assertThat(box.view().held()).isEmpty();
         assertThat(box.alarms).isEmpty();
     }
 
     @Test
     void aBoxThatIsCutOffAndItsSuccessorShareNoMillisecond() {
         box.run();
-        Rig successor = pinned("b");
         storeMillis += 30_001;
-        successor.clock.pass(30_001);
+        Rig successor = pinned("b");
         successor.run();
         for (long millis : new long[] {T + 30_000, T + 30_001}) {
             box.clock.set(millis);
@@ -168,34 +168,29 @@ class LeasesTest {
     }
 
     @Test
-    void aLostLeaseKeepsItsGrantUntilThatHasRunOutAndClaimsAnotherId() {
+    void aBoxWhoseNodeIdWasTakenAfterItsGrantClaimsAnother() {
         box = rig(terms("a", null, true, false), 1, 0);
         box.run();
-        List<Grant> lost = new ArrayList<>();
-        for (int loss = 1; loss <= 4; loss++) {
-            Grant held = box.view().held().get(0);
-            lost.add(held);
-            put(held.nodeId(), held.untilMillis(), "z");
-            pass(10_000);
+        for (int loss = 1; loss <= 2; loss++) {
+            Grant held = box.grant();
+            pass(31_000);
+            put(held.nodeId(), storeMillis + 999_000, "z");
             box.run();
-            pass(20);
-            box.run();
-            assertThat(box.view().held()).hasSize(1).doesNotContain(held);
+            assertThat(box.nodeId()).isNotEqualTo(held.nodeId());
             assertThat(box.alarms).hasSize(loss).containsOnly(Kind.LEASE_LOST);
         }
-        assertThat(box.view().usable()).contains(lost.get(2), lost.get(3)).doesNotContain(lost.get(0));
         assertThat(box.alarmMessages.get(0)).contains("holder=z");
+        assertThat(box.view().registry().settlingAt(storeMillis)).isNull();
     }
 
     @Test
-    void aRecordThatWentBackwardsRaisesAnAlarm() {
+    void aSuccessorThatReleasedWithoutAnIdIsNoLoss() {
         box.run();
-        put(1, T + 29_999, "z");
-        pass(10_000);
+        pass(31_000);
+        put(1, T + 30_000, "");
         box.run();
-        pass(20);
-        box.run();
-        assertThat(box.alarms).containsExactly(Kind.RECORD_WENT_BACKWARDS, Kind.LEASE_LOST);
+        assertThat(box.grant()).isEqualTo(new Grant(1, T + 30_000, T + 61_000));
+        assertThat(box.alarms).containsExactly(Kind.LEASE_LOST);
     }
 
     @Test
@@ -215,6 +210,7 @@ class LeasesTest {
         assertThat(box.log).endsWith("released node id 1 as a at 2027-01-01T00:00:00.010Z");
 
         Rig successor = pinned("b");
+        successor.clock.set(T + 5);
         successor.run();
         assertThat(successor.view().hindrance().detail()).contains("used up until 2027-01-01T00:00:00.005Z");
     }
@@ -260,7 +256,7 @@ class LeasesTest {
         box.leases.close();
         box.fail(box.beforeWrite());
         assertThat(box.leases.isFinished()).isTrue();
-        assertThat(box.log.get(1)).startsWith("could not release node id 2");
+        assertThat(box.log.get(1)).startsWith("could not release the node ids of b");
     }
 
     @Test
@@ -275,22 +271,29 @@ class LeasesTest {
     void aNewRegistrySettlesForFourThirdsOfALeaseAndTwoSeconds() {
         box = rig(terms("a", 1, false, false), 1, 0);
         box.run();
-        assertThat(box.view().held()).containsExactly(new Grant(1, T + 42_000, T + 30_000));
-        assertThat(box.log.get(0)).endsWith("its grant begins after 2027-01-01T00:00:42Z");
-        pass(42_001);
+        assertThat(box.view().hindrance().detail())
+                .startsWith(
+                        "waiting for node id 1: the registry is settling until 2027-01-01T00:00:42Z, because it was just created");
+        assertThat(header().notBeforeMillis()).isEqualTo(T + 42_000);
+        pass(42_000);
         box.run();
-        assertThat(box.mint.take(1)).isPositive();
+        assertThat(box.view().held()).isEmpty();
+        pass(1000);
+        box.run();
+        assertThat(box.grant()).isEqualTo(new Grant(1, T + 42_000, T + 73_000));
     }
 
     @Test
     void theLoserOfTheHeaderRaceAdoptsTheWinners() {
-        Leases.Call creation = box.before(request -> request instanceof Request.Swap);
+        Leases.Call creation = box.before(
+                request -> request instanceof Request.Swap swap && swap.key().equals("header"));
         Rig winner = rig(terms("b", 2, false, false), 1, 9);
         winner.run();
         box.make(creation);
         box.run();
-        assertThat(box.view().header()).isEqualTo(winner.view().header());
-        assertThat(box.view().held().get(0).floorMillis()).isEqualTo(T + 42_000);
+        assertThat(box.view().registry()).isEqualTo(winner.view().registry());
+        assertThat(box.view().registry().settledFloorMillis()).isEqualTo(T + 42_000);
+        assertThat(box.log).noneMatch(line -> line.startsWith("created"));
     }
 
     @ParameterizedTest
@@ -298,12 +301,78 @@ class LeasesTest {
     void aWipeInTheMiddleOfAClaimIsNoticedAndSettledWhateverWasAssumed(boolean localStore) {
         box = rig(terms("a", 1, true, localStore), 1, 0);
         Leases.Call claim = box.beforeWrite();
-        String registryId = box.view().header().registryId();
+        String registryId = header().registryId();
         store.entries.clear();
         box.make(claim);
         box.run();
-        assertThat(box.view().held().get(0).floorMillis()).isEqualTo(T + 42_000);
-        assertThat(Header.parse(store.read("header")).registryId()).isEqualTo(registryId);
+        assertThat(box.view().held()).isEmpty();
+        assertThat(record(1).isReleased()).isTrue();
+        pass(43_000);
+        box.run();
+        assertThat(box.grant().floorMillis()).isEqualTo(T + 42_000);
+        assertThat(header().registryId()).isEqualTo(registryId);
+    }
+
+    @Test
+    void aReadingFromTheFutureDoesNotLeaveTheGateOpen() {
+        long hundredDays = 100 * 86_400_000L;
+        box.run();
+        for (long boxAhead : new long[] {0, hundredDays}) {
+            pass(10_000);
+            storeMillis += hundredDays;
+            box.clock.step(boxAhead);
+            box.make(box.before(READ_CLOCK::equals));
+            storeMillis -= hundredDays;
+            box.clock.step(-boxAhead);
+            box.run();
+            pass(10_000);
+            box.clock.step(hundredDays);
+            assertThat(box.run()).containsExactly(READ_CLOCK);
+            assertThat(box.view().hindrance().reason()).isEqualTo(Reason.CLOCK_AHEAD);
+            box.clock.step(-hundredDays);
+        }
+    }
+
+    @Test
+    void aRecordThatCannotBeWrittenDoesNotStarveTheOtherLanes() {
+        box = rig(terms("a", null, true, false), 3, 0);
+        box.run();
+        pass(10_000);
+        Leases.Call stuck = box.beforeWrite();
+        box.fail(stuck);
+        for (int round = 0; round < 2; round++) {
+            pass(250);
+            box.fail(box.before(stuck.request()::equals));
+        }
+        assertThat(box.view().held())
+                .map(Grant::untilMillis)
+                .containsExactlyInAnyOrder(T + 30_000, T + 40_250, T + 40_250);
+    }
+
+    @Test
+    void theFirstLaneIsGrantedBeforeTheOthersAreClaimedAndAllShareOneRenewal() {
+        box = rig(terms("a", null, true, false), 3, 0);
+        box.make(box.beforeWrite());
+        Leases.Call second = box.beforeWrite();
+        assertThat(box.mints()).isTrue();
+        assertThat(box.view().attempted()).isFalse();
+        pass(100);
+        box.make(second);
+        box.run();
+        pass(9900);
+        assertThat(box.run()).hasSize(1 + 3 + LOOK.size());
+    }
+
+    @Test
+    void aCorruptHeaderDoesNotStopARunningBox() {
+        box.run();
+        store.entries.put("header", "junk");
+        for (int renewal = 0; renewal < 6; renewal++) {
+            pass(10_000);
+            box.run();
+            assertThat(box.mints()).isTrue();
+        }
+        assertThat(box.alarmMessages).singleElement().asString().contains("header is corrupt");
     }
 
     @Test
@@ -319,7 +388,7 @@ class LeasesTest {
             assertThat(box.run()).containsExactly(READ_CLOCK);
             box.clock.step(-1);
             pass(1000);
-            assertThat(box.run()).hasSize(2);
+            assertThat(box.run()).hasSize(6);
             assertThat(box.alarms).hasSize(episode).containsOnly(Kind.CLOCK_AHEAD);
             box.clock.step(-10_000);
         }
@@ -330,7 +399,8 @@ class LeasesTest {
         Leases.Call listing = box.before(request -> request instanceof Request.ListAll);
         box.clock.step(3_600_000);
         box.make(listing);
-        assertThat(box.run()).containsExactly(READ_CLOCK);
+        assertThat(box.run()).isEqualTo(LOOK);
+        assertThat(box.view().hindrance().reason()).isEqualTo(Reason.CLOCK_AHEAD);
         assertThat(box.view().rejection()).isNull();
     }
 
@@ -394,7 +464,7 @@ class LeasesTest {
     @Test
     void aLocalStoreHasNoClockNoSettlingTimeAndNoLongestLease() {
         box = rig(terms("a", 1, false, true), 1, 0);
-        assertThat(box.run()).filteredOn(READ_CLOCK::equals).hasSize(1);
+        assertThat(box.run()).doesNotContain(READ_CLOCK);
         assertThat(box.mint.take(1)).isPositive();
         Rig patient = rig(new Terms(Rig.FOUR_NODE_IDS, 0, 2, 600_000, false, true, "b"), 1, 0);
         assertThat(patient.run()).doesNotContain(READ_CLOCK);
@@ -404,7 +474,7 @@ class LeasesTest {
     @Test
     void aHeaderRejectsOtherTermsUntilItIsWidened() {
         box.run();
-        Header header = box.view().header();
+        Header header = box.view().registry().header();
         Map<String, Terms> others = Map.of(
                 "init --datacenter 1", new Terms(Rig.FOUR_NODE_IDS, 1, null, 30_000, true, false, "b"),
                 "init --lease 30001ms", new Terms(Rig.FOUR_NODE_IDS, 0, null, 30_001, true, false, "b"));
@@ -452,9 +522,9 @@ class LeasesTest {
         Set<Integer> picked = new HashSet<>();
         for (long seed = 0; seed < 40; seed++) {
             store.entries.clear();
-            put(0, T - 1, "z");
-            put(1, T - 3, "z");
-            put(2, T - 2, "z");
+            put(0, T - 1, "");
+            put(1, T - 3, "");
+            put(2, T - 2, "");
             Rig claimant = rig(terms("a", null, true, false), 1, seed);
             claimant.run();
             picked.add(claimant.view().held().get(0).nodeId());
@@ -469,7 +539,7 @@ class LeasesTest {
         box.run();
         assertThat(box.view().held()).extracting(Grant::nodeId).containsExactlyInAnyOrder(1, 2, 3);
         assertThat(box.view().hindrance().detail()).contains("4 of 4 in use");
-        assertThat(box.view().settled()).isTrue();
+        assertThat(box.view().attempted()).isTrue();
         pass(10_000);
         box.clock.step(3_600_000);
         box.run();
@@ -477,10 +547,10 @@ class LeasesTest {
     }
 
     @Test
-    void aBoxNamesItsRegistryAsSoonAsOneLaneHasReadIt() {
+    void aBoxNamesItsRegistryAsSoonAsItHasReadIt() {
         box = rig(terms("a", null, true, false), 2, 0);
         box.beforeWrite();
-        assertThat(box.view().header()).isEqualTo(Header.parse(store.read("header")));
+        assertThat(box.view().registry().header()).isEqualTo(Header.parse(store.read("header")));
     }
 
     private void pass(long millis) {
@@ -488,20 +558,8 @@ class LeasesTest {
         storeMillis += millis;
     }
 
-    private void put(int nodeId, long untilMillis, String holder) {
-        store.entries.put(LeaseRecord.key(nodeId), new LeaseRecord(untilMillis, holder, 99).encode());
-    }
-
-    private LeaseRecord record(int nodeId) {
-        return LeaseRecord.parse(nodeId, store.read(LeaseRecord.key(nodeId)));
-    }
-
     private Rig pinned(String holder) {
         return rig(terms(holder, 1, true, false), 1, holder.hashCode());
-    }
-
-    private Rig rig(Terms terms, int lanes, long seed) {
-        return new Rig(store, terms, lanes, seed);
     }
 
     private static Terms terms(String holder, Integer nodeId, boolean assumeNew, boolean localStore) {

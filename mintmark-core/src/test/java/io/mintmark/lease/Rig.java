@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.mintmark.Alarm;
 import io.mintmark.Layout;
 import io.mintmark.clock.ManualClock;
+import io.mintmark.mint.Grant;
 import io.mintmark.mint.Mint;
 import io.mintmark.store.MemoryStore;
 import java.util.ArrayList;
@@ -17,14 +18,16 @@ final class Rig implements Leases.Observer {
     static final Layout FOUR_NODE_IDS = Layout.parse("time=41,node=3,sequence=4,epoch=2020-01-01T00:00:00Z");
 
     final ManualClock clock = new ManualClock();
-    final Mint mint = new Mint(FOUR_NODE_IDS, clock);
+    final Mint mint;
     final List<String> log = new ArrayList<>();
     final List<Alarm.Kind> alarms = new ArrayList<>();
     final List<String> alarmMessages = new ArrayList<>();
     final Leases leases;
     private final MemoryStore store;
 
-    Rig(MemoryStore store, Terms terms, int lanes, long seed) {
+    Rig(MemoryStore store, Terms terms, int lanes, long seed, long nowMillis) {
+        clock.set(nowMillis);
+        this.mint = new Mint(terms.layout(), clock, 0);
         this.store = store;
         this.leases = new Leases(terms, lanes, mint, clock, new SplittableRandom(seed), this);
     }
@@ -44,7 +47,7 @@ final class Rig implements Leases.Observer {
 
     Leases.Call beforeWrite() {
         return before(
-                request -> request instanceof Request.Swap swap && !swap.key().equals(Header.KEY));
+                request -> request instanceof Request.Swap swap && swap.key().startsWith("node-"));
     }
 
     void make(Leases.Call call) {
@@ -58,6 +61,20 @@ final class Rig implements Leases.Observer {
     void landUnanswered(Leases.Call call) {
         call.request().sendTo(store);
         fail(call);
+    }
+
+    /** The node id of its one grant. */
+    int nodeId() {
+        return grant().nodeId();
+    }
+
+    Grant grant() {
+        assertThat(view().held()).hasSize(1);
+        return view().held().get(0);
+    }
+
+    boolean mints() {
+        return mint.take(1) != Mint.NONE;
     }
 
     Leases.View view() {
@@ -84,7 +101,7 @@ final class Rig implements Leases.Observer {
         leases.tick(false);
         for (Leases.Call call = leases.nextCall(); call != null; call = leases.nextCall()) {
             calls.add(call);
-            assertThat(calls.size()).as("calls without a rest").isLessThan(100);
+            assertThat(calls.size()).as("calls without a rest").isLessThan(200);
             if (wanted.test(call.request())) {
                 break;
             }

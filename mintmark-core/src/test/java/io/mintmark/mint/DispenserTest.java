@@ -29,7 +29,7 @@ class DispenserTest {
     private static final Layout LAYOUT = Layout.DEFAULT;
 
     private final ManualClock clock = new ManualClock();
-    private final Mint mint = new Mint(LAYOUT, clock);
+    private final Mint mint = new Mint(LAYOUT, clock, 0);
     private final List<String> alarms = new ArrayList<>();
     private Grantor grantor = () -> null;
     private Dispenser dispenser = waitingOut(5);
@@ -162,7 +162,7 @@ class DispenserTest {
 
     @Test
     void eightThreadsOnARisingClockGetNoAlarmAndNoIdTwiceOrFromTheFuture() throws Exception {
-        Mint real = new Mint(LAYOUT, SystemClock.INSTANCE);
+        Mint real = new Mint(LAYOUT, SystemClock.INSTANCE, 0);
         real.grant(List.of(new Grant(5, 0, Long.MAX_VALUE)));
         Dispenser shared = new Dispenser(real, LAYOUT, SystemClock.INSTANCE, 0, grantor, alarms::add);
         Callable<long[]> singles =

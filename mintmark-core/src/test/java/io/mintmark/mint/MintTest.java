@@ -24,7 +24,7 @@ class MintTest {
     private static final Layout LAYOUT = Layout.DEFAULT;
 
     private final ManualClock clock = new ManualClock();
-    private final Mint mint = new Mint(LAYOUT, clock);
+    private final Mint mint = new Mint(LAYOUT, clock, 0);
 
     @Test
     void aGrantExcludesItsFloorAndIncludesItsEnd() {
@@ -103,6 +103,19 @@ class MintTest {
     }
 
     @Test
+    void twoMintsThatShareANodeIdAndTheirMillisecondsSeldomMintTheSameId() {
+        Mint other = new Mint(LAYOUT, clock, 0x5EED_5EED_5EEDL);
+        mint.grant(List.of(new Grant(5, 0, Long.MAX_VALUE)));
+        other.grant(List.of(new Grant(5, 0, Long.MAX_VALUE)));
+        int equal = 0;
+        for (int i = 0; i < 100_000; i++) {
+            clock.pass(1);
+            equal += mint.take(1) == other.take(1) ? 1 : 0;
+        }
+        assertThat(equal).isBetween(50, 150);
+    }
+
+    @Test
     void closingEndsMintingAndGivesTheLastMillisecond() {
         mint.grant(List.of(new Grant(5, 0, T + 9)));
         mint.take(1);
@@ -116,10 +129,13 @@ class MintTest {
     @Test
     void aThreadThatPausesAfterReadingTheClockCannotMintOnceClosed() {
         AtomicReference<Mint> self = new AtomicReference<>();
-        self.set(new Mint(LAYOUT, wall(() -> {
-            self.get().close();
-            return T;
-        })));
+        self.set(new Mint(
+                LAYOUT,
+                wall(() -> {
+                    self.get().close();
+                    return T;
+                }),
+                0));
         self.get().grant(List.of(new Grant(5, 0, T)));
         assertThat(self.get().take(1)).isEqualTo(Mint.NONE);
     }
@@ -128,13 +144,16 @@ class MintTest {
     void aThreadThatKeepsLosingTheRaceGetsNothing() {
         AtomicReference<Mint> self = new AtomicReference<>();
         AtomicBoolean rivalsTurn = new AtomicBoolean();
-        self.set(new Mint(LAYOUT, wall(() -> {
-            if (!rivalsTurn.getAndSet(true)) {
-                self.get().take(1);
-                rivalsTurn.set(false);
-            }
-            return T;
-        })));
+        self.set(new Mint(
+                LAYOUT,
+                wall(() -> {
+                    if (!rivalsTurn.getAndSet(true)) {
+                        self.get().take(1);
+                        rivalsTurn.set(false);
+                    }
+                    return T;
+                }),
+                0));
         self.get().grant(List.of(new Grant(5, 0, T)));
         assertThat(self.get().take(1)).isEqualTo(Mint.NONE);
     }
@@ -159,12 +178,15 @@ class MintTest {
     void aRaceThatIsLostForANewMillisecondCountsNothing() {
         AtomicReference<Mint> self = new AtomicReference<>();
         AtomicBoolean rivalHasRun = new AtomicBoolean();
-        self.set(new Mint(LAYOUT, wall(() -> {
-            if (!rivalHasRun.getAndSet(true)) {
-                self.get().take(7);
-            }
-            return T;
-        })));
+        self.set(new Mint(
+                LAYOUT,
+                wall(() -> {
+                    if (!rivalHasRun.getAndSet(true)) {
+                        self.get().take(7);
+                    }
+                    return T;
+                }),
+                0));
         self.get().grant(List.of(new Grant(5, 0, T)));
         assertThat(self.get().take(1)).isPositive();
         assertThat(self.get().idCount()).isEqualTo(8);
@@ -175,7 +197,7 @@ class MintTest {
     void noIdIsLaterThanTheMillisecondThatCloseReturns() throws Exception {
         for (int round = 0; round < 2000; round++) {
             AtomicLong ticking = new AtomicLong(T);
-            Mint racing = new Mint(LAYOUT, wall(ticking::incrementAndGet));
+            Mint racing = new Mint(LAYOUT, wall(ticking::incrementAndGet), 0);
             racing.grant(List.of(new Grant(5, 0, Long.MAX_VALUE)));
             FutureTask<Long> minter = new FutureTask<>(() -> {
                 long last = 0;

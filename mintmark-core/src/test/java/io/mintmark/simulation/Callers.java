@@ -41,7 +41,8 @@ final class Callers {
     }
 
     private void callNowAndThen() {
-        box.after(world.random.nextBoolean() ? world.span(30) : world.random.nextInt(2000), () -> {
+        long gapMillis = world.random.nextLong(box.terms.leaseMillis() / 3);
+        box.after(world.random.nextBoolean() ? world.span(30) : gapMillis, () -> {
             callNowAndThen();
             call();
         });
@@ -94,7 +95,7 @@ final class Callers {
                 LongConsumer mine = box.clock.afterReading;
                 box.clock.afterReading = reading -> {};
                 long largestBefore = largestId;
-                world.run(world.span(2 * Scenario.LEASE_MILLIS));
+                world.run(world.span(2 * Scenario.SHORT_LEASE_MILLIS));
                 while (world.nowMillis < box.pausedUntilMillis) {
                     world.run(box.pausedUntilMillis - world.nowMillis);
                 }
@@ -130,9 +131,6 @@ final class Callers {
             DecodedId previous = box.terms.layout().decode(largestId);
             if (previous.time().equals(id.time()) && previous.node() != id.node()) {
                 world.saw(Sight.LANE_CHANGE_INSIDE_A_MILLISECOND);
-            }
-            if (!box.closed && !box.holds(id.node())) {
-                world.saw(Sight.ID_UNDER_A_LOST_LEASE);
             }
             if (waitingSinceNanos != null) {
                 world.saw(Sight.ID_AFTER_A_WAIT);

@@ -18,11 +18,13 @@ final class Ledger {
     private static final class Entry {
         final SimulatedBox box;
         Grant grant;
+        long fence;
         long lastUsedMillis = Long.MIN_VALUE;
 
         Entry(SimulatedBox box, Grant grant) {
             this.box = box;
             this.grant = grant;
+            this.fence = box.fenceToken();
         }
 
         long endMillis() {
@@ -33,11 +35,14 @@ final class Ledger {
     long latestIdMillis = World.START_MILLIS;
 
     private final World world;
+    private final Exceptions exceptions;
     private final Set<Long> ids = new HashSet<>();
+    private final Set<Integer> sharedNodeIds = new HashSet<>();
     private final Map<Integer, List<Entry>> byNodeId = new HashMap<>();
 
-    Ledger(World world) {
+    Ledger(World world, Exceptions exceptions) {
         this.world = world;
+        this.exceptions = exceptions;
     }
 
     void granted(SimulatedBox box, Grant grant) {
@@ -48,7 +53,13 @@ final class Ledger {
         for (Entry entry : entries) {
             if (entry.box == box && entry.grant.floorMillis() == grant.floorMillis()) {
                 if (grant.untilMillis() > entry.grant.untilMillis()) {
+                    exceptions.onGrant(box, grant, entry.grant.untilMillis() < world.nowMillis);
+                    if (entry.grant.untilMillis() < world.nowMillis && entry.fence != box.fenceToken()) {
+                        world.saw(Sight.RESUMED_UNDER_A_NEW_FENCE);
+                    }
+                    world.note(() -> box + " has " + grant);
                     entry.grant = grant;
+                    entry.fence = box.fenceToken();
                     requireAlone(entry);
                 }
                 return;
@@ -58,6 +69,10 @@ final class Ledger {
             world.saw(Sight.HAND_OVER);
         }
         world.note(() -> box + " has " + grant);
+        if (box.isSpare(grant.nodeId())) {
+            world.saw(Sight.SPARE_ID_GRANTED);
+        }
+        exceptions.onGrant(box, grant, true);
         Entry entry = new Entry(box, grant);
         entries.add(entry);
         requireAlone(entry);
@@ -66,7 +81,7 @@ final class Ledger {
     void minted(SimulatedBox box, DecodedId id) {
         long millis = id.time().toEpochMilli();
         world.saw(Sight.ID);
-        world.require(ids.add(id.id()), () -> box + " minted a duplicate: " + id);
+        world.require(ids.add(id.id()) || sharedNodeIds.contains(id.node()), () -> box + " minted a duplicate: " + id);
         world.require(
                 id.datacenter() == box.terms.datacenter(),
                 () -> box + " minted in the other data centre's half: " + id);
@@ -88,10 +103,19 @@ final class Ledger {
         for (Entry other : byNodeId.get(entry.grant.nodeId())) {
             boolean overlap = Math.max(entry.grant.floorMillis(), other.grant.floorMillis())
                     < Math.min(entry.endMillis(), other.endMillis());
+            if (other.box == entry.box || !overlap) {
+                continue;
+            }
+            int nodeId = entry.grant.nodeId();
+            Sight exception = exceptions.caseOf(entry.box, nodeId);
+            exception = exception != null ? exception : exceptions.caseOf(other.box, nodeId);
             world.require(
-                    other.box == entry.box || !overlap,
+                    exception != null,
                     () -> entry.box + "'s " + entry.grant + " shares a millisecond with " + other.box + "'s "
                             + other.grant + (other.box.closed ? ", used until " + other.lastUsedMillis : ""));
+            if (sharedNodeIds.add(nodeId)) {
+                world.saw(exception);
+            }
         }
     }
 }

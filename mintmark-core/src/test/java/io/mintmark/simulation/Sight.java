@@ -1,6 +1,6 @@
 package io.mintmark.simulation;
 
-/** What the simulator counts. A run of seeds fails if it never saw one of these. */
+/** What the simulator counts. A run of seeds fails if it never saw one that is required. */
 enum Sight {
     // Faults.
     CLOCK_STEP_BACK,
@@ -20,7 +20,13 @@ enum Sight {
     WRITE_LANDED_AFTER_TIME_OUT,
     STALE_LISTING,
     OUTAGE,
+    STORE_RESTART,
+    RESERVATION,
+    INIT,
     WIPE,
+    RECORDS_DELETED,
+    LAST_WRITES_LOST,
+    RESTORE,
 
     // What the faults lead to.
     ID,
@@ -30,11 +36,17 @@ enum Sight {
     HEADER_RACE_LOST,
     WRITE_ADOPTED,
     WRITE_SENT_AGAIN,
-    WIPE_NOTICED_AFTER_CLAIM,
+    WIPE_NOTICED_AFTER_WRITE,
     START_REFUSED,
     MINT_RACE_LOST,
     LANE_CHANGE_INSIDE_A_MILLISECOND,
-    ID_UNDER_A_LOST_LEASE,
+    RECORD_WRITTEN_AGAIN,
+    SPARE_ID_GRANTED,
+    RESTING_ID_TAKEN,
+    RESUMED_UNDER_A_NEW_FENCE,
+    HEADER_PUT_BACK,
+    LOSS_WITHOUT_AN_ERA,
+    LOSS_ON_THE_DEFAULT_LAYOUT,
     ID_AFTER_A_WAIT,
     HURRIED_RENEWAL,
     REFUSED_CLOCK_MOVED_BACK,
@@ -47,5 +59,16 @@ enum Sight {
     ALARM_LEASE_LOST,
     ALARM_RECORD_WENT_BACKWARDS,
     RECOVERED,
-    STARVED_OF_NODE_IDS
+    RECOVERED_ONCE_AN_ID_WAS_FREE,
+    RESTARTED_FOR_ANOTHER_REGISTRY,
+
+    // Shared milliseconds in the cases that the manual lists as outside the second defence.
+    OVERLAP_BEFORE_ANYBODY_NOTICED,
+    OVERLAP_OF_A_SPARE_ID_IN_A_FULL_POOL,
+    OVERLAP_OF_A_FORGOTTEN_TAKE_OVER,
+    OVERLAP_OF_A_LEASE_LONGER_THAN_THE_FENCE;
+
+    boolean isRequired() {
+        return this != RESTARTED_FOR_ANOTHER_REGISTRY && !name().startsWith("OVERLAP_");
+    }
 }

@@ -2,6 +2,7 @@ package io.mintmark.simulation;
 
 import io.mintmark.Alarm;
 import io.mintmark.Refusal;
+import io.mintmark.lease.Fence;
 import io.mintmark.lease.Header;
 import io.mintmark.lease.LeaseRecord;
 import io.mintmark.lease.Leases;
@@ -12,12 +13,10 @@ import io.mintmark.mint.Dispenser;
 import io.mintmark.mint.Grant;
 import io.mintmark.mint.Grantor;
 import io.mintmark.mint.Mint;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.stream.IntStream;
 
 /** One process, from its start to its end: the real mint and leases, with events in place of the keeper's thread. */
 final class SimulatedBox implements Leases.Observer, Grantor {
@@ -31,16 +30,18 @@ final class SimulatedBox implements Leases.Observer, Grantor {
     boolean ended;
     long pausedUntilMillis;
 
+    /** Whether its last listing had too few ordinary node ids that had rested. */
+    boolean foundPoolFull;
+
     private final World world;
     private final SimulatedStore store;
     private final Ledger ledger;
-    private final boolean overlapping;
+    private final int lanes;
     private final Runnable onEnd;
     private final Map<String, Long> confirmedUntilMillis = new HashMap<>();
-    private final Map<Integer, Request.Swap> lastWrites = new HashMap<>();
-    private final Map<Integer, Request> lastRequests = new HashMap<>();
-    private final Map<Integer, Integer> wipesAtLastRequest = new HashMap<>();
-    private final Set<Leases.Call> underWay = Collections.newSetFromMap(new IdentityHashMap<>());
+    private Request.Swap lastWrite;
+    private Request lastRequest;
+    private Leases.Call underWay;
     private long wakeAtMillis = Long.MAX_VALUE;
     private boolean hurried;
 
@@ -51,16 +52,15 @@ final class SimulatedBox implements Leases.Observer, Grantor {
             SimulatedClock clock,
             SimulatedStore store,
             Ledger ledger,
-            boolean overlapping,
             Runnable onEnd) {
         this.world = world;
         this.terms = terms;
         this.clock = clock;
         this.store = store;
         this.ledger = ledger;
-        this.overlapping = overlapping;
+        this.lanes = lanes;
         this.onEnd = onEnd;
-        Mint mint = new Mint(terms.layout(), clock);
+        Mint mint = new Mint(terms.layout(), clock, world.random.nextLong());
         leases = new Leases(terms, lanes, mint, clock, world.random, this);
         dispenser = new Dispenser(
                 mint,
@@ -79,6 +79,7 @@ final class SimulatedBox implements Leases.Observer, Grantor {
 
     void stop() {
         whenRunning(() -> {
+            underWay = closed ? underWay : null;
             closed = true;
             leases.close();
             keep();
@@ -98,6 +99,15 @@ final class SimulatedBox implements Leases.Observer, Grantor {
 
     boolean holds(int nodeId) {
         return leases.view().held().stream().anyMatch(grant -> grant.nodeId() == nodeId);
+    }
+
+    boolean isSpare(int nodeId) {
+        int count = terms.layout().nodeIdsPerDatacenter();
+        return count >= 8 && nodeId % count * 8 >= count * 7;
+    }
+
+    long fenceToken() {
+        return leases.view().registry().fence().token();
     }
 
     @Override
@@ -148,41 +158,40 @@ final class SimulatedBox implements Leases.Observer, Grantor {
             stop();
         } else if (leases.isFinished()) {
             end();
-        } else if (overlapping || underWay.isEmpty()) {
-            boolean early = hurried && underWay.isEmpty() && leases.nanosUntilDue() > 0;
+        } else if (underWay == null) {
+            boolean early = hurried && leases.nanosUntilDue() > 0 && leases.nanosUntilDue() != Long.MAX_VALUE;
             leases.tick(hurried);
             hurried = false;
-            for (Leases.Call call; (overlapping || underWay.isEmpty()) && (call = leases.nextCall()) != null; ) {
-                send(call);
+            Leases.Call call = leases.nextCall();
+            if (call == null) {
+                wakeAfter(1 + Math.max(0, leases.nanosUntilDue()) / 1_000_000);
+                return;
             }
-            if (early && !underWay.isEmpty()) {
+            send(call);
+            if (early) {
                 world.saw(Sight.HURRIED_RENEWAL);
-            }
-            long dueNanos = leases.nanosUntilDue();
-            if (dueNanos != Long.MAX_VALUE) {
-                wakeAfter(1 + Math.max(0, dueNanos) / 1_000_000);
             }
         }
     }
 
+    @SuppressWarnings("ReferenceEquality") // Each call is one object.
     private void send(Leases.Call call) {
-        Request request = call.request();
-        Request previous = lastRequests.put(call.lane(), request);
-        Integer wipesBefore = wipesAtLastRequest.put(call.lane(), store.wipes());
-        // A new header holds the clock reading of the request before it, so it dates from then.
-        boolean createsHeader =
-                request instanceof Request.Swap swap && swap.key().equals(Header.KEY);
-        if (request instanceof Request.Swap swap && !createsHeader && swap.equals(lastWrites.put(call.lane(), swap))) {
-            world.saw(Sight.WRITE_SENT_AGAIN);
+        Request previous = lastRequest;
+        lastRequest = call.request();
+        if (lastRequest instanceof Request.Swap swap && swap.key().startsWith("node-")) {
+            if (swap.equals(lastWrite)) {
+                world.saw(Sight.WRITE_SENT_AGAIN);
+            }
+            lastWrite = swap;
         }
-        underWay.add(call);
+        underWay = call;
         store.send(
-                terms.holder(),
-                request,
-                createsHeader ? wipesBefore : store.wipes(),
+                this,
+                call.request(),
                 reply -> whenRunning(() -> {
-                    if (underWay.contains(call)) {
-                        observe(call, previous, reply);
+                    if (underWay == call) {
+                        underWay = null;
+                        observe(call.request(), previous, reply);
                     } else {
                         world.saw(Sight.REPLY_LATE);
                     }
@@ -193,41 +202,57 @@ final class SimulatedBox implements Leases.Observer, Grantor {
                         ? world.span(SimulatedStore.TIME_OUT_MILLIS)
                         : SimulatedStore.TIME_OUT_MILLIS,
                 () -> {
-                    if (underWay.contains(call)) {
-                        world.note(() -> this + " gives up on " + request);
+                    if (underWay == call) {
+                        underWay = null;
+                        world.note(() -> this + " gives up on " + call.request());
                         answer(call, new Reply.Failure("timed out", false));
                     }
                 });
     }
 
-    private void observe(Leases.Call call, Request previous, Reply reply) {
-        if (call.request() instanceof Request.Swap swap && reply instanceof Reply.Swapped swapped) {
+    private void observe(Request request, Request previous, Reply reply) {
+        if (request instanceof Request.Swap swap && reply instanceof Reply.Swapped swapped) {
             boolean header = swap.key().equals(Header.KEY);
-            if (swapped.confirmed() && !header) {
+            if (swapped.confirmed() && swap.key().startsWith("node-")) {
                 confirmedUntilMillis.merge(
                         swap.key(), LeaseRecord.parse(0, swap.value()).mintUntilMillis(), Math::max);
             } else if (!swapped.confirmed() && (header || previous instanceof Request.ListAll)) {
                 world.saw(header ? Sight.HEADER_RACE_LOST : Sight.CLAIM_RACE_LOST);
             }
-        } else if (call.request() instanceof Request.Read read && reply instanceof Reply.Value value) {
-            Request.Swap write = lastWrites.get(call.lane());
-            if (write != null && write.value().equals(value.text())) {
+        } else if (request instanceof Request.Read read && reply instanceof Reply.Value value && lastWrite != null) {
+            if (lastWrite.value().equals(value.text())) {
                 world.saw(Sight.WRITE_ADOPTED);
-            } else if (write != null
-                    && write.equals(previous)
-                    && read.key().equals(Header.KEY)
-                    && value.text() == null) {
-                world.saw(Sight.WIPE_NOTICED_AFTER_CLAIM);
+            } else if (lastWrite.equals(previous) && read.key().equals(Fence.KEY) && value.text() == null) {
+                world.saw(Sight.WIPE_NOTICED_AFTER_WRITE);
             }
+        } else if (reply instanceof Reply.Listing listing && store.forgets()) {
+            foundPoolFull = terms.pinnedNodeId() == null && countRested(listing.entries()) < lanes;
         }
     }
 
+    /** By the earlier of the two clocks, and with a margin for the age of the box's last reading of the store's. */
+    private long countRested(Map<String, String> listing) {
+        long millis = Math.min(world.nowMillis, world.nowMillis + clock.aheadMillis()) - terms.leaseMillis() / 3;
+        int count = terms.layout().nodeIdsPerDatacenter();
+        return IntStream.range(terms.datacenter() * count, (terms.datacenter() + 1) * count)
+                .filter(nodeId -> {
+                    String text = listing.get(LeaseRecord.key(nodeId));
+                    LeaseRecord record = text == null ? null : LeaseRecord.parse(nodeId, text);
+                    return !isSpare(nodeId)
+                            && !holds(nodeId)
+                            && (record == null
+                                    || record.mintUntilMillis() + (record.isReleased() ? 0 : Exceptions.REST_MILLIS)
+                                            < millis);
+                })
+                .limit(lanes)
+                .count();
+    }
+
     private void answer(Leases.Call call, Reply reply) {
-        underWay.remove(call);
-        List<Grant> before = leases.view().usable();
+        List<Grant> before = leases.view().held();
         leases.answer(call, reply);
-        if (!leases.view().usable().equals(before)) {
-            leases.view().usable().forEach(grant -> ledger.granted(this, grant));
+        if (!leases.view().held().equals(before)) {
+            leases.view().held().forEach(grant -> ledger.granted(this, grant));
         }
         keep();
     }

@@ -1,8 +1,7 @@
 package io.mintmark.simulation;
 
-import static io.mintmark.simulation.Scenario.LEASE_MILLIS;
-
-import io.mintmark.lease.Header;
+import io.mintmark.Layout;
+import io.mintmark.Refusal;
 import io.mintmark.lease.Terms;
 import io.mintmark.simulation.Scenario.Kind;
 import java.time.Duration;
@@ -11,40 +10,45 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 
-/** One seed: a fleet suffers faults, then the faults stop and it has to recover. */
+/** One seed: a fleet suffers faults, then the faults stop and every box has to recover. */
 final class Simulation {
     static final int LEAST_HAND_OVERS = 3;
 
-    private static final int LEAST_FAULTY_LEASES = 5;
-    private static final int MOST_FAULTY_LEASES = 200;
+    private static final int MOST_FAULTY_LEASES = 30;
     private static final long YEAR_MILLIS = Duration.ofDays(365).toMillis();
+    private static final long LONGEST_PAUSE_MILLIS = 300_000;
 
-    // Messages, pauses and outages from before last three leases; then a new registry settles, or a dead box's grant
-    // ends.
-    private static final long RECOVERY_MILLIS = 6 * LEASE_MILLIS;
+    // Messages and outages from before last four leases; then a registry settles, or a dead box's grant ends.
+    private static final int RECOVERY_LEASES = 7;
 
     final World world;
     private final Scenario scenario;
+    private final long leaseMillis;
+    private final SimulatedStore store;
+    private final Operator operator;
     private final Ledger ledger;
-    private final List<SimulatedStore> stores = new ArrayList<>();
     private final List<Machine> machines = new ArrayList<>();
     private final AtomicBoolean someThreadIsPaused = new AtomicBoolean();
 
     Simulation(long seed, List<String> trace) {
         world = new World(seed, trace);
         scenario = Scenario.of(world.random);
-        ledger = new Ledger(world);
+        leaseMillis = scenario.leaseMillis();
+        store = new SimulatedStore(world, scenario);
+        operator = new Operator(world, scenario, store);
+        ledger = new Ledger(world, store.exceptions);
         world.note(scenario::toString);
     }
 
     void run() {
-        IntStream.range(0, scenario.kind() == Kind.WIPED ? scenario.datacenters() : 1)
-                .forEach(this::addStore);
+        operator.setUp();
+        world.after(world.span(2 * leaseMillis), () -> operator.init(false));
         IntStream.range(0, scenario.boxes()).mapToObj(Machine::new).forEach(machines::add);
-        machines.forEach(machine -> world.after(world.span(LEASE_MILLIS), machine::start));
+        machines.forEach(machine -> world.after(world.span(leaseMillis), machine::start));
         strikeNowAndThen();
-        world.run(LEAST_FAULTY_LEASES * LEASE_MILLIS);
-        for (int leases = LEAST_FAULTY_LEASES;
+        int leastLeases = scenario.kind() == Kind.FORGETFUL ? 15 : 5;
+        world.run(leastLeases * leaseMillis);
+        for (int leases = leastLeases;
                 leases < MOST_FAULTY_LEASES && world.count(Sight.HAND_OVER) < LEAST_HAND_OVERS;
                 leases++) {
             // Some mixes of faults are so harsh that no box gets a grant, so the rest of such a run is gentler.
@@ -53,30 +57,19 @@ final class Simulation {
                 correctClocks();
                 strike(Sight.ORDERLY_STOP, any(machines));
             }
-            world.run(LEASE_MILLIS);
+            world.run(leaseMillis);
         }
         recover();
-    }
-
-    private void addStore(int index) {
-        SimulatedStore store = new SimulatedStore(world, scenario.lossRate());
-        if (scenario.kind() == Kind.SHARED
-                || (scenario.kind() == Kind.LOCAL && scenario.datacenters() == 2)
-                || world.random.nextBoolean()) {
-            store.data.entries.put(
-                    Header.KEY,
-                    new Header("%016x".formatted(index), scenario.layout().fields(), List.of(0, 1), LEASE_MILLIS, 0)
-                            .encode());
-        }
-        stores.add(store);
     }
 
     private void strikeNowAndThen() {
         world.after(world.random.nextLong(scenario.faultGapMillis()), () -> {
             if (world.faulty) {
                 strike(any(scenario.faults()), any(machines));
+                strikeNowAndThen();
+            } else {
+                world.after(leaseMillis, this::strikeNowAndThen);
             }
-            strikeNowAndThen();
         });
     }
 
@@ -85,58 +78,106 @@ final class Simulation {
         if (box == null || box.ended || world.nowMillis < box.pausedUntilMillis) {
             return;
         }
-        long millis =
-                world.random.nextBoolean() ? world.span(3 * LEASE_MILLIS) : world.random.nextLong(2 * LEASE_MILLIS);
-        world.saw(fault);
-        world.note(() -> fault + " at " + box + " (" + millis + " ms)");
+        long millis = world.random.nextBoolean() ? world.span(3 * leaseMillis) : world.random.nextLong(2 * leaseMillis);
+        // Some pauses outlast the rest of a node id.
+        long pauseMillis = scenario.kind() == Kind.FORGETFUL && world.random.nextBoolean()
+                ? world.random.nextLong(LONGEST_PAUSE_MILLIS)
+                : millis;
+        world.note(() -> fault + " at " + box + " (" + millis + " ms; a pause is " + pauseMillis + " ms)");
         switch (fault) {
             case CLOCK_STEP_BACK ->
                 machine.stepClock(
                         world.random.nextInt(4) == 0 ? ledger.latestIdMillis - machine.clock.wallMillis() : -millis);
             case CLOCK_STEP_FORWARD -> machine.stepClock(world.random.nextInt(8) == 0 ? YEAR_MILLIS : millis);
             case CLOCK_DRIFT ->
-                machine.clock.drift(world.random.nextLong(-1, 2) * (scenario.kind() == Kind.WIPED ? 1000 : 20_000));
+                machine.clock.drift(world.random.nextLong(-1, 2) * (scenario.forgets() ? 1000 : 20_000));
             case STORE_CLOCK_STEP ->
-                machine.store.clockAheadMillis = world.random.nextLong(-2 * LEASE_MILLIS, scenario.unseenLeadMillis());
-            case PAUSE -> box.pausedUntilMillis = world.nowMillis + millis;
+                store.clockAheadMillis = world.random.nextLong(-2 * leaseMillis, scenario.unseenLeadMillis());
+            case PAUSE -> pause(box, pauseMillis);
             case SUSPEND -> {
-                box.pausedUntilMillis = world.nowMillis + millis;
-                machine.clock.suspend(millis);
+                pause(box, pauseMillis);
+                machine.clock.suspend(pauseMillis);
             }
             case CRASH -> box.end();
             case ORDERLY_STOP -> box.stop();
-            case OUTAGE -> machine.store.downUntilMillis = world.nowMillis + millis;
-            case WIPE ->
-                world.after(box.leases.nanosUntilDue() == Long.MAX_VALUE ? 0 : world.span(2000), machine::wipeStore);
-            default -> throw new IllegalArgumentException(fault.name());
+            case OUTAGE -> store.downUntilMillis = world.nowMillis + millis;
+            case STORE_RESTART -> store.restart();
+            case RESERVATION -> operator.reserve();
+            case INIT -> operator.init(false);
+            default -> {
+                world.after(box.leases.nanosUntilDue() == Long.MAX_VALUE ? 0 : world.span(2000), () -> forget(fault));
+                return;
+            }
         }
+        world.saw(fault);
         box.after(0, machine.callers::call);
     }
 
+    /** The worst restore for a paused box: it wakes to find its own last write, and its successors forgotten. */
+    private void pause(SimulatedBox box, long millis) {
+        box.pausedUntilMillis = world.nowMillis + millis;
+        if (scenario.faults().contains(Sight.RESTORE) && world.random.nextBoolean()) {
+            int backup = store.backup();
+            world.after(millis - world.random.nextLong(1 + millis / 8), () -> forget(Sight.RESTORE, backup));
+        }
+    }
+
+    private void forget(Sight loss) {
+        forget(loss, world.random.nextInt(store.backup() + 1));
+    }
+
+    private void forget(Sight loss, int backup) {
+        if (world.faulty && store.forget(loss, backup)) {
+            world.saw(loss);
+            if (!scenario.hasEra()) {
+                world.saw(Sight.LOSS_WITHOUT_AN_ERA);
+            }
+            if (scenario.layout().equals(Layout.DEFAULT)) {
+                world.saw(Sight.LOSS_ON_THE_DEFAULT_LAYOUT);
+            }
+        }
+    }
+
     private void correctClocks() {
-        stores.forEach(store -> store.clockAheadMillis = 0);
+        store.clockAheadMillis = 0;
         for (Machine machine : machines) {
             machine.clock.drift(0);
             machine.clock.setAhead(0);
         }
     }
 
+    /** Where there are more boxes than node ids, those that serve are stopped, so that the others have their turn. */
     private void recover() {
         world.faulty = false;
         correctClocks();
         world.note(() -> "the faults stop");
-        long healedMillis = world.nowMillis;
-        long deadlineMillis = healedMillis + RECOVERY_MILLIS + scenario.unseenLeadMillis();
-        world.run(LEASE_MILLIS);
-        while (world.nowMillis < deadlineMillis
-                && !machines.stream().allMatch(machine -> machine.isServing() || machine.isStarved())) {
-            world.run(1000);
-        }
-        for (Machine machine : machines) {
-            world.require(
-                    machine.isServing() || machine.isStarved(),
-                    () -> machine.box + " does not recover: " + machine.box.dispenser.unreadiness());
-            world.saw(machine.isServing() ? Sight.RECOVERED : Sight.STARVED_OF_NODE_IDS);
+        machines.forEach(machine -> world.run(Math.max(0, machine.box.pausedUntilMillis - world.nowMillis)));
+        world.run(leaseMillis);
+        operator.init(false);
+        operator.undoReservations();
+        List<Machine> waiting = new ArrayList<>(machines);
+        for (Sight outcome = Sight.RECOVERED; !waiting.isEmpty(); outcome = Sight.RECOVERED_ONCE_AN_ID_WAS_FREE) {
+            long deadlineMillis =
+                    world.nowMillis + RECOVERY_LEASES * scenario.longestLeaseMillis() + scenario.unseenLeadMillis();
+            while (true) {
+                waiting.forEach(Machine::probe);
+                world.run(leaseMillis / 6);
+                Machine stuck = waiting.stream()
+                        .filter(machine -> !machine.isServing() && !machine.isStarved())
+                        .findFirst()
+                        .orElse(null);
+                if (stuck == null) {
+                    break;
+                }
+                world.require(
+                        world.nowMillis < deadlineMillis,
+                        () -> stuck.box + " does not recover: " + stuck.box.dispenser.unreadiness());
+            }
+            for (Machine machine : waiting.stream().filter(Machine::isServing).toList()) {
+                world.saw(outcome);
+                waiting.remove(machine);
+                machine.retire();
+            }
         }
     }
 
@@ -149,37 +190,38 @@ final class Simulation {
         final SimulatedClock clock = new SimulatedClock(world);
         final int index;
         final int datacenter = world.random.nextInt(scenario.datacenters());
-        final SimulatedStore store = stores.get(datacenter % stores.size());
         final int nodeIds = scenario.layout().nodeIdsPerDatacenter();
+        // The second defence does not cover a box that is pinned to a spare id.
+        final int pinnable = Math.min(8, scenario.forgets() ? nodeIds - nodeIds / 8 : nodeIds);
         final Integer pinned =
-                world.random.nextInt(4) == 0 ? datacenter * nodeIds + world.random.nextInt(nodeIds) : null;
-        final int lanes = pinned != null || world.random.nextInt(3) > 0 ? 1 : world.random.nextInt(1, nodeIds + 1);
+                world.random.nextInt(4) == 0 ? datacenter * nodeIds + world.random.nextInt(pinnable) : null;
+        final int lanes =
+                pinned != null || world.random.nextInt(3) > 0 ? 1 : world.random.nextInt(1, Math.min(8, nodeIds) + 1);
         SimulatedBox box;
         Callers callers;
         int starts;
+        long probedMillis;
+        boolean retired;
 
         Machine(int index) {
             this.index = index;
         }
 
         void start() {
-            long leaseMillis =
-                    scenario.kind() == Kind.WIPED || world.random.nextBoolean() ? LEASE_MILLIS : LEASE_MILLIS * 3 / 4;
             Terms terms = new Terms(
                     scenario.layout(),
                     datacenter,
                     pinned,
-                    leaseMillis,
+                    any(scenario.leases()),
                     false,
                     scenario.kind() == Kind.LOCAL,
                     "box" + index + "." + starts++);
-            box = new SimulatedBox(
-                    world, terms, lanes, clock, store, ledger, scenario.overlapping(), this::restartSoon);
+            box = new SimulatedBox(world, terms, lanes, clock, store, ledger, this::restartSoon);
             callers = new Callers(world, box, ledger, someThreadIsPaused);
             box.after(world.random.nextInt(30), callers::call);
-            if (scenario.kind() == Kind.WIPED && world.strikes(0.05)) {
-                world.saw(Sight.WIPE);
-                world.after(world.random.nextInt(12), this::wipeStore); // In the middle of the claim.
+            if (scenario.forgets() && world.strikes(0.05)) {
+                Sight loss = scenario.faults().get(scenario.faults().size() - 1);
+                world.after(world.random.nextInt(40), () -> forget(loss)); // In the middle of the claim.
             }
             if (world.strikes(0.1)) {
                 world.saw(Sight.ORDERLY_STOP);
@@ -188,31 +230,41 @@ final class Simulation {
         }
 
         void restartSoon() {
-            world.after(box.leases.view().rejection() == null ? world.span(LEASE_MILLIS) : 1000, this::start);
+            if (!retired) {
+                world.after(
+                        box.leases.view().rejection() == null ? world.span(leaseMillis) : leaseMillis / 2, this::start);
+            }
         }
 
-        void wipeStore() {
-            if (world.faulty) {
-                world.note(() -> "the store of data centre " + datacenter + " is wiped");
-                store.wipe();
-            }
+        void retire() {
+            retired = true;
+            box.stop();
         }
 
         /** Half of the steps are soon corrected. */
         void stepClock(long millis) {
             long aheadMillis = clock.aheadMillis() + millis;
-            clock.setAhead(scenario.kind() == Kind.LOCAL ? Math.min(aheadMillis, LEASE_MILLIS) : aheadMillis);
+            clock.setAhead(scenario.kind() == Kind.LOCAL ? Math.min(aheadMillis, leaseMillis) : aheadMillis);
             if (world.random.nextBoolean()) {
-                world.after(world.span(2 * LEASE_MILLIS), () -> clock.setAhead(0));
+                world.after(world.span(2 * leaseMillis), () -> clock.setAhead(0));
             }
+        }
+
+        /** Asks for an ID. A restore that brought back another registry needs a restart, as the box's message says. */
+        void probe() {
+            Refusal hindrance = box.leases.view().hindrance();
+            if (!box.closed && hindrance != null && hindrance.detail().startsWith("the store now holds registry")) {
+                world.require(scenario.forgets(), hindrance::detail);
+                world.saw(Sight.RESTARTED_FOR_ANOTHER_REGISTRY);
+                box.stop();
+            }
+            probedMillis = world.nowMillis;
+            box.after(0, callers::call);
         }
 
         /** It holds a live lease and has just given an ID. */
         boolean isServing() {
-            return !box.ended
-                    && world.nowMillis - callers.servedMillis < 2000
-                    && box.dispenser.unreadiness() == null
-                    && !box.leases.view().held().isEmpty();
+            return !box.ended && callers.servedMillis >= probedMillis && box.dispenser.unreadiness() == null;
         }
 
         /** Every node id that it could take is held by another box that is serving. */
@@ -220,8 +272,9 @@ final class Simulation {
             IntStream wanted = pinned == null
                     ? IntStream.range(datacenter * nodeIds, (datacenter + 1) * nodeIds)
                     : IntStream.of(pinned);
-            return wanted.allMatch(nodeId ->
-                    machines.stream().anyMatch(other -> other != this && other.box.holds(nodeId) && other.isServing()));
+            return wanted.allMatch(nodeId -> machines.stream()
+                    .anyMatch(
+                            other -> other != this && !other.retired && other.box.holds(nodeId) && other.isServing()));
         }
     }
 }

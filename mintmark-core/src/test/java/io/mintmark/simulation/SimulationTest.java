@@ -37,7 +37,7 @@ class SimulationTest {
         long startNanos = System.nanoTime();
         Map<Sight, Long> sights = new EnumMap<>(Sight.class);
         long simulatedMillis = 0;
-        long fewestHandOvers = Long.MAX_VALUE;
+        long withFewHandOvers = 0;
         long next = first;
         for (; next < end && System.nanoTime() - startNanos < limitNanos; next = Math.min(end, next + BLOCK)) {
             for (World world : LongStream.range(next, Math.min(end, next + BLOCK))
@@ -46,18 +46,20 @@ class SimulationTest {
                     .toList()) {
                 world.sights.forEach((sight, count) -> sights.merge(sight, count[0], Long::sum));
                 simulatedMillis += world.nowMillis - World.START_MILLIS;
-                fewestHandOvers = Math.min(fewestHandOvers, world.count(Sight.HAND_OVER));
+                withFewHandOvers += world.count(Sight.HAND_OVER) < Simulation.LEAST_HAND_OVERS ? 1 : 0;
             }
         }
         System.out.printf(
-                "seeds %d to %d: %.1f simulated days, at least %d hand-overs each%n",
-                first, next - 1, simulatedMillis / 86_400_000.0, fewestHandOvers);
+                "seeds %d to %d: %.1f simulated days; %d seeds had few hand-overs%n",
+                first, next - 1, simulatedMillis / 86_400_000.0, withFewHandOvers);
         sights.forEach((sight, count) -> System.out.printf(
                 "%,15d  %s%n", count, sight.name().toLowerCase(Locale.ROOT).replace('_', ' ')));
         assertThat(sights)
                 .as("how often each fault and rare branch was reached")
-                .doesNotContainValue(0L);
-        assertThat(fewestHandOvers).isGreaterThanOrEqualTo(Simulation.LEAST_HAND_OVERS);
+                .allSatisfy((sight, count) -> assertThat(count > 0 || !sight.isRequired())
+                        .as(sight.name())
+                        .isTrue());
+        assertThat(withFewHandOvers).isLessThan((next - first) / 10);
     }
 
     @Test

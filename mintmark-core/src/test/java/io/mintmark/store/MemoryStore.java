@@ -8,6 +8,7 @@ import java.util.function.LongSupplier;
 /** A faultless store in a map. Tests put their faults around it. */
 public final class MemoryStore implements Store {
     public final Map<String, String> entries = new TreeMap<>();
+    public String era = "1";
     private final LongSupplier clock;
 
     public MemoryStore(LongSupplier clock) {
@@ -36,6 +37,11 @@ public final class MemoryStore implements Store {
     @Override
     public long clockMillis() {
         return clock.getAsLong();
+    }
+
+    @Override
+    public String era(String last) {
+        return era;
     }
 
     @Override

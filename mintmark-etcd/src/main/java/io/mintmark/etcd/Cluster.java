@@ -77,6 +77,8 @@ final class Cluster {
                 failure = String.valueOf(e.getMessage());
                 allPermanent &= e.isPermanent();
                 repeated = true;
+                // A restored etcd does not reject a token from before; it never answers.
+                token = e.isPermanent() ? token : null;
             }
             failures.put(member.getAuthority(), member.getAuthority() + ": " + failure);
             preferred = (preferred + 1) % members.size();

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
 import io.mintmark.store.HttpDate;
 import io.mintmark.store.Store;
 import io.mintmark.store.StoreException;
@@ -63,8 +64,46 @@ final class EtcdStore implements Store {
         return HttpDate.millis(get("clock").date());
     }
 
+    /**
+     * The cluster and its term, which rises at each restart and election, and a lower bound of the log's lead over the
+     * revision. A restored snapshot may have the same term again. But it keeps its revision and begins a new log, while
+     * otherwise the lead never falls, since a log entry adds at most one revision.
+     */
+    @Override
+    public String era(String last) throws StoreException {
+        JsonObject status = status();
+        // etcd reads the status's revision before its indexes, and this one is read after them.
+        JsonObject later = get(ANCHOR).body().getAsJsonObject("header");
+        String term = later.get("cluster_id").getAsString() + "/" + number(later, "raft_term") + "/";
+        if (status == null) {
+            return term;
+        }
+        long mostLead = number(status, "raftIndex") - number(status.getAsJsonObject("header"), "revision");
+        long leastLead = number(status, "raftAppliedIndex") - number(later, "revision");
+        boolean unbroken =
+                last.matches(term + "-?\\d{1,18}") && Long.parseLong(last.substring(term.length())) <= mostLead;
+        return unbroken ? last : term + leastLead;
+    }
+
     @Override
     public void close() {}
+
+    /** Null if only an administrator may ask, as in etcd 3.6 with authentication on. */
+    private @Nullable JsonObject status() throws StoreException {
+        try {
+            return cluster.call("/v3/maintenance/status", "{}").answer().body();
+        } catch (StoreException e) {
+            if (String.valueOf(e.getMessage()).contains("permission denied")) {
+                return null;
+            }
+            throw e;
+        }
+    }
+
+    /** etcd leaves out a zero. */
+    private static long number(JsonObject object, String name) {
+        return object.has(name) ? object.get(name).getAsLong() : 0;
+    }
 
     private Answer get(String key) throws StoreException {
         return cluster.call(RANGE, "{\"key\":\"" + base64(prefix + key) + "\"}").answer();

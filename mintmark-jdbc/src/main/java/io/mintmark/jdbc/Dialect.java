@@ -12,13 +12,17 @@ enum Dialect {
             "SELECT pg_is_in_recovery() OR current_setting('transaction_read_only')::boolean",
             // For this one transaction, whatever the role or the pool has set: the commit waits for the disk and for
             // synchronous standbys, and a wait that was cut short is reported.
-            "set_config('synchronous_commit', 'on', true) || set_config('client_min_messages', 'warning', true) <> ''"),
+            "set_config('synchronous_commit', 'on', true) || set_config('client_min_messages', 'warning', true) <> ''",
+            // This fails in a table without its key, as while a dump is restored, where a plain insert would succeed
+            // twice.
+            " ON CONFLICT (name) DO NOTHING"),
     MYSQL(
             // Text columns would compare without case and without trailing spaces.
             "(name varbinary(64) PRIMARY KEY, content varbinary(1024) NOT NULL) ENGINE=InnoDB",
             "SELECT timestampdiff(MICROSECOND, '1970-01-01', utc_timestamp(3)) DIV 1000",
             "SELECT concat(@@read_only, @@innodb_read_only) NOT IN ('00', '0OFF', 'OFF0', 'OFFOFF')",
-            "TRUE");
+            "TRUE",
+            "");
 
     static final String IN_MEMORY =
             "an in-memory database is private to one process, so each would hand out the same IDs";
@@ -27,12 +31,14 @@ enum Dialect {
     final String clockQuery;
     final String readOnlyQuery;
     final String durably;
+    final String onConflict;
 
-    Dialect(String columns, String clockQuery, String readOnlyQuery, String durably) {
+    Dialect(String columns, String clockQuery, String readOnlyQuery, String durably, String onConflict) {
         this.columns = columns;
         this.clockQuery = clockQuery;
         this.readOnlyQuery = readOnlyQuery;
         this.durably = durably;
+        this.onConflict = onConflict;
     }
 
     static Dialect of(Connection connection) throws SQLException, StoreException {

@@ -9,6 +9,7 @@ enum Failure {
     /** A concurrent statement won, and this one was rolled back. */
     LOST_RACE,
     NO_PRIVILEGE,
+    NO_PRIMARY_KEY,
     /** The login, the database's name or the statement is wrong. */
     MISCONFIGURED,
     OTHER;
@@ -27,6 +28,7 @@ enum Failure {
         return switch (state) {
             case "42P01", "42S02" -> NO_TABLE;
             case "23505", "23000", "40001", "42P07", "42710" -> LOST_RACE;
+            case "42P10" -> NO_PRIMARY_KEY;
             case "42501" -> NO_PRIVILEGE;
             default -> state.matches("(28|3D|3F|42).*") ? MISCONFIGURED : OTHER;
         };
@@ -35,6 +37,10 @@ enum Failure {
     static StoreException explain(SQLException e) {
         String message = String.valueOf(e.getMessage()).replaceAll("\\s+", " ");
         Failure kind = of(e);
+        if (kind == NO_PRIMARY_KEY) {
+            return StoreException.temporary(
+                    "the registry's table has no primary key; wait for its restore to end, or add the key on (name)");
+        }
         return kind == MISCONFIGURED || kind == NO_PRIVILEGE
                 ? StoreException.permanent(message)
                 : StoreException.temporary(message);

@@ -71,6 +71,16 @@ public final class JdbcStore implements Store {
     }
 
     @Override
+    public String era(String last) throws StoreException {
+        String era = onTable("", this::era);
+        if (era.isEmpty()) {
+            compareAndSet(ANCHOR, null, "never rewritten");
+            era = onTable("", this::era);
+        }
+        return era;
+    }
+
+    @Override
     public void close() {
         database.close();
     }
@@ -78,6 +88,27 @@ public final class JdbcStore implements Store {
     @Override
     public String toString() {
         return "table " + table;
+    }
+
+    /**
+     * When the server started, which tells apart every copy of its files, and a sign of a restored dump: in PostgreSQL
+     * the transaction that wrote the anchor, in MySQL the time when the table was created. Empty without an anchor.
+     */
+    private String era(Session session) throws SQLException {
+        String parts = switch (session.dialect) {
+            case POSTGRESQL -> "extract(epoch FROM pg_postmaster_start_time()), xmin";
+            case MYSQL -> {
+                // The name was checked, and is safe in a literal.
+                int dot = table.indexOf('.');
+                yield "uuid_short() >> 24, (SELECT unix_timestamp(create_time) FROM information_schema.tables"
+                        + " WHERE table_schema = " + (dot < 0 ? "database()" : "'" + table.substring(0, dot) + "'")
+                        + " AND table_name = '" + table.substring(dot + 1) + "')";
+            }
+        };
+        return session.query(
+                "SELECT " + parts + " FROM " + table + " WHERE name = ?",
+                rows -> rows.next() ? rows.getString(1) + "/" + rows.getString(2) : "",
+                ANCHOR);
     }
 
     private Map<String, String> select(String condition, String... parameters) throws StoreException {
@@ -96,7 +127,7 @@ public final class JdbcStore implements Store {
 
     private boolean create(Session session, String key, String value) throws SQLException, StoreException {
         String insert = "INSERT INTO " + table + " (name, content) SELECT ?, ? FROM (SELECT 1) one WHERE "
-                + session.dialect.durably;
+                + session.dialect.durably + session.dialect.onConflict;
         try {
             return session.write(insert, key, value);
         } catch (SQLException e) {

@@ -76,6 +76,20 @@ final class KubernetesStore implements Store {
         return HttpDate.millis(answer.date());
     }
 
+    /**
+     * The anchor's uid, which changes when the objects are created again from a backup. Nothing that a namespace's Role
+     * can read shows a restore of the cluster's own etcd.
+     */
+    @Override
+    public String era(String last) throws StoreException {
+        JsonNode anchor = lease(ANCHOR);
+        if (anchor == null) {
+            compareAndSet(ANCHOR, null, "never rewritten");
+            anchor = lease(ANCHOR);
+        }
+        return anchor == null ? "" : anchor.at("/metadata/uid").asText();
+    }
+
     @Override
     public void close() {
         server.close();

@@ -111,7 +111,7 @@ class DeploymentTest {
                     cluster.kubeconfig(cluster.port(), "token: " + cluster.token("mintmark"))
                             .toString());
 
-            try (BoxProcess box = BoxProcess.start(folder, Ports.free(), environment, List.of("--assume-new"))
+            try (BoxProcess box = BoxProcess.start(folder, Ports.free(), environment, List.of())
                     .ready()) {
                 assertThat(List.of(box.get(settings[1]), box.get(settings[2])))
                         .map(Http::status)

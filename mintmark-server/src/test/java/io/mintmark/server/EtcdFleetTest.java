@@ -3,6 +3,7 @@ package io.mintmark.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.gson.JsonObject;
 import io.mintmark.Layout;
 import io.mintmark.Mintmark;
 import io.mintmark.testkit.Await;
@@ -146,12 +147,15 @@ class EtcdFleetTest {
         newcomer.process().awaitOutput("waiting for node id 1");
         try (Caller fromOld = new Caller(old, Layout.parse(layout));
                 Caller fromNew = new Caller(newcomer, Layout.parse(layout))) {
-            String renewed = old.get("/v1/status").text("mintUntil");
-            Await.until(
-                    "it has just renewed",
-                    () -> !old.get("/v1/status").text("mintUntil").equals(renewed));
             etcd.wipe(PREFIX);
-            old.process().awaitOutput("alarm lease_lost");
+            old.process().awaitOutput("alarm record_went_backwards");
+            Await.until(
+                    "the registry has settled",
+                    () -> newcomer.process().output().contains("is settling")
+                            && newcomer.get("/v1/status").json().get("settling").isJsonNull());
+            assertThat(fromOld.refusals()).isEmpty();
+            assertThat(fromNew.ids()).isEmpty();
+            old.process().terminate();
             Await.until("the newcomer mints", () -> !fromNew.ids().isEmpty());
             Instant newcomersFirst = fromNew.ids().get(0).time();
             assertThat(fromOld.ids()).isNotEmpty().allMatch(id -> id.time().isBefore(newcomersFirst));
@@ -159,17 +163,21 @@ class EtcdFleetTest {
     }
 
     @Test
-    void aBoxWaitsAliveForItsRegistryAndForANewOneToSettle() {
+    void aBoxWaitsAliveForItsRegistryAndMintsWhileANewOneSettles() {
         etcd.close();
         BoxProcess box = box("--datacenter", "0", "--lease", "6s");
         box.process().awaitOutput("not ready: waiting for the registry");
         assertThat(box.get("/livez").status()).isEqualTo(200);
         assertThat(box.get("/v1/id").text("code")).isEqualTo("no_lease");
         assertThat(box.get("/v1/status").text("detail")).contains("cannot connect");
-        Instant restarted = Instant.now();
         IntStream.range(0, 3).forEach(etcd::restart);
-        box.process().awaitOutput("not ready: waiting until");
-        assertThat(timeOf(box.ready().id())).isAfter(restarted.plusSeconds(9));
+        long first = box.ready().id();
+        JsonObject status = box.get("/v1/status").json();
+        JsonObject settling = status.getAsJsonObject("settling");
+        assertThat(timeOf(first)).isBefore(Instant.parse(settling.get("until").getAsString()));
+        assertThat(settling.get("reason").getAsString()).contains("just created");
+        assertThat(Instant.parse(status.get("registryCreated").getAsString())).isBefore(timeOf(first));
+        assertThat(box.process().output()).contains("created registry", "the registry is settling until");
     }
 
     @Test

@@ -61,6 +61,11 @@ final class HikariStore implements Store {
     }
 
     @Override
+    public String era(String last) throws StoreException {
+        return store.era(last);
+    }
+
+    @Override
     public void close() {
         store.close();
         pool.close();

@@ -25,7 +25,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param layout A layout's preset, "mintmark" by default, or its fields.
  * @param lease The length of a lease, from 6s to 1h, 30s by default.
  * @param maxClockStep The largest step back of the clock that is waited out, 5ms by default.
- * @param assumeNew Whether an empty registry is known to be new, which skips its settling time. For tests.
+ * @param assumeNew Whether an empty store is known to be new, so that a pinned node id need not wait. For tests.
  * @param fallbackServers URLs of boxes that are asked only while none of the servers serves.
  * @param token The token that the servers ask for.
  * @param timeout How long a call to the servers may take with all its retries, 5s by default.

@@ -263,7 +263,6 @@ class ShopTest {
     private List<String> arguments(int port, String... more) {
         List<String> arguments = new ArrayList<>(List.of(
                 "--mintmark.registry=datasource",
-                "--mintmark.assume-new=true",
                 "--server.address=127.0.0.1",
                 "--server.port=" + port,
                 "--spring.datasource.url=" + database.jdbcUrl(),

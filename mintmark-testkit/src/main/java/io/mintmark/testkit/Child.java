@@ -74,6 +74,22 @@ public final class Child implements AutoCloseable {
         }
     }
 
+    /** Copies a file or a folder with its owner and times, in place of whatever is there. */
+    public static void copy(Path from, Path to) {
+        Path folder = requireNonNull(to.getParent());
+        run(folder, "rm", "-rf", to.toString());
+        run(folder, "cp", "-a", from.toString(), to.toString());
+    }
+
+    /** Copies this process's folder as a disk snapshot would. The result copies it back. */
+    public Runnable snapshot(Path data) {
+        Path backup = data.resolveSibling(data.getFileName() + "-backup");
+        freeze();
+        copy(data, backup);
+        thaw();
+        return () -> copy(backup, data);
+    }
+
     public String output() {
         try {
             return new String(Files.readAllBytes(log), UTF_8);

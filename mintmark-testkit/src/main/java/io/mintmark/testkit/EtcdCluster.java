@@ -91,6 +91,33 @@ public final class EtcdCluster implements RegistryServer {
         members[member] = launch(member);
     }
 
+    /** Saves a snapshot. The result kills all members, restores each from the snapshot, and starts them again. */
+    public Runnable snapshot(String... etcdctlOptions) {
+        String file = "snapshot-" + port();
+        etcdctl(Stream.concat(
+                Stream.of("--endpoints=127.0.0.1:" + port(), "snapshot", "save", file), Stream.of(etcdctlOptions)));
+        return () -> {
+            close();
+            for (int member = 0; member < members.length; member++) {
+                Child.run(folder, "rm", "-rf", data(member).toString());
+                etcdctl(Stream.concat(Stream.of("snapshot", "restore", file), identity(member).stream()));
+            }
+            restartAll();
+        };
+    }
+
+    /** Copies each member's folder. The result kills all members, puts the copies back, and starts them again. */
+    public Runnable copyFolders() {
+        List<Runnable> copies = IntStream.range(0, members.length)
+                .mapToObj(member -> members[member].snapshot(data(member)))
+                .toList();
+        return () -> {
+            close();
+            copies.forEach(Runnable::run);
+            restartAll();
+        };
+    }
+
     /** Deletes every key under a registry's prefix. */
     public void wipe(String prefix) {
         post(
@@ -128,21 +155,40 @@ public final class EtcdCluster implements RegistryServer {
 
     private Child launch(int member) {
         String client = (flags.contains("--cert-file") ? "https" : "http") + "://127.0.0.1:" + clientPorts.get(member);
-        String all = IntStream.range(0, peerPorts.size())
-                .mapToObj(i -> "m" + i + "=" + peerUrl(i))
-                .collect(Collectors.joining(","));
         List<String> command = new ArrayList<>(List.of(
                 program,
-                "--name=m" + member,
-                "--data-dir=" + folder.resolve("etcd-" + clientPorts.get(member)),
                 "--listen-client-urls=" + client,
                 "--advertise-client-urls=" + client,
                 "--listen-peer-urls=" + peerUrl(member),
-                "--initial-advertise-peer-urls=" + peerUrl(member),
-                "--initial-cluster=" + all,
                 "--auto-compaction-retention=1h"));
+        command.addAll(identity(member));
         command.addAll(flags);
         return Child.start(folder, command, Map.of());
+    }
+
+    private List<String> identity(int member) {
+        String all = IntStream.range(0, peerPorts.size())
+                .mapToObj(i -> "m" + i + "=" + peerUrl(i))
+                .collect(Collectors.joining(","));
+        return List.of(
+                "--name=m" + member,
+                "--data-dir=" + data(member),
+                "--initial-advertise-peer-urls=" + peerUrl(member),
+                "--initial-cluster=" + all);
+    }
+
+    private Path data(int member) {
+        return folder.resolve("etcd-" + clientPorts.get(member));
+    }
+
+    private void restartAll() {
+        IntStream.range(0, members.length).forEach(this::restart);
+        members().forEach(member -> member.awaitOutput("serving "));
+    }
+
+    private void etcdctl(Stream<String> arguments) {
+        String etcdctl = Programs.find("etcdctl", "apt-get install etcd-client");
+        Child.run(folder, Stream.concat(Stream.of(etcdctl), arguments).toArray(String[]::new));
     }
 
     private String peerUrl(int member) {

@@ -34,6 +34,11 @@ public class ForwardingStore implements Store {
     }
 
     @Override
+    public String era(String last) throws StoreException {
+        return real.era(last);
+    }
+
+    @Override
     public boolean isLocal() {
         return real.isLocal();
     }

@@ -65,6 +65,16 @@ public final class KubeApiServer implements RegistryServer {
         }
     }
 
+    /** Saves a snapshot of the cluster's etcd. The result restores it while the API server is stopped. */
+    public Runnable snapshot() {
+        Runnable restore = etcd.snapshot();
+        return () -> {
+            kill();
+            restore.run();
+            restart();
+        };
+    }
+
     @Override
     public int port() {
         return port;

@@ -1,6 +1,7 @@
 package io.mintmark.testkit;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 
 /** A real MySQL or MariaDB, each with its own driver. The administrator, {@code root}, needs no password. */
@@ -50,6 +51,19 @@ public final class MySql extends SqlServer {
     }
 
     @Override
+    public Runnable dump() {
+        String login = " --no-defaults -h 127.0.0.1 -u root -P " + port();
+        Child.run(folder, "sh", "-c", "mariadb-dump" + login + " shop > dump.sql");
+        Await.sleep(Duration.ofSeconds(1)); // A table's time of creation is in whole seconds.
+        return () -> Child.run(folder, "sh", "-c", "mariadb" + login + " shop < dump.sql");
+    }
+
+    @Override
+    Path data() {
+        return data;
+    }
+
+    @Override
     List<String> command() {
         return List.of(
                 program,
@@ -60,6 +74,7 @@ public final class MySql extends SqlServer {
                 "--bind-address=127.0.0.1",
                 "--port=" + port(),
                 "--loose-mysqlx=OFF",
+                "--log-bin=binlog",
                 "--default-time-zone=+08:00");
     }
 }

@@ -20,18 +20,38 @@ public final class Postgres extends SqlServer {
 
     /** Starts it in a folder that others may enter, with settings given as {@code name=value}. */
     public Postgres(Path folder, String... settings) throws IOException {
-        super(folder);
-        this.data = folder.resolve("postgres-" + port());
-        this.settings = List.of(settings);
+        this(folder, List.of(settings));
         Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
-        Child.run(
-                folder,
-                unprivileged("initdb", "--no-sync", "-U", "root", "-E", "UTF8", "--locale=C", data.toString())
-                        .toArray(String[]::new));
+        run("initdb", "--no-sync", "-U", "root", "-E", "UTF8", "--locale=C", data.toString());
         Files.writeString(
                 data.resolve("pg_hba.conf"),
-                "host all root 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n");
+                "host all,replication root 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n");
         restart();
+    }
+
+    private Postgres(Path folder, List<String> settings) {
+        super(folder);
+        this.data = folder.resolve("postgres-" + port());
+        this.settings = settings;
+    }
+
+    /** Starts an asynchronous standby, which reaches this server through the given port. */
+    public Postgres standby(int primaryPort) {
+        Postgres standby = new Postgres(folder, settings);
+        run("pg_basebackup", "-d", address(primaryPort), "-D", standby.data.toString(), "-R", "-N", "-c", "fast");
+        standby.restart();
+        return standby;
+    }
+
+    @Override
+    public Runnable dump() {
+        return dump("--clean");
+    }
+
+    /** The result restores the dump with this option of {@code pg_restore}. */
+    public Runnable dump(String restoreOption) {
+        run("pg_dump", "-d", address(port()), "-Fc", "-f", "dump");
+        return () -> run("pg_restore", "-d", address(port()), restoreOption, "dump");
     }
 
     /** Debian keeps the server's programs off the path. */
@@ -64,6 +84,19 @@ public final class Postgres extends SqlServer {
         Stream.concat(Stream.of("timezone=Asia/Shanghai", "dynamic_shared_memory_type=mmap"), settings.stream())
                 .forEach(setting -> command.add("--" + setting));
         return command;
+    }
+
+    @Override
+    Path data() {
+        return data;
+    }
+
+    private static String address(int port) {
+        return "postgresql://root@127.0.0.1:" + port + "/postgres";
+    }
+
+    private void run(String program, String... arguments) {
+        Child.run(folder, unprivileged(program, arguments).toArray(String[]::new));
     }
 
     /** PostgreSQL refuses to run as root. */

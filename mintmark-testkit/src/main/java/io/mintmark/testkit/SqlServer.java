@@ -1,5 +1,7 @@
 package io.mintmark.testkit;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** A real database server, in which each registry is a table. */
 public abstract class SqlServer implements RegistryServer {
     private final int port = Ports.free();
-    private final Path folder;
+    final Path folder;
     private @Nullable Child process;
 
     SqlServer(Path folder) {
@@ -25,6 +27,21 @@ public abstract class SqlServer implements RegistryServer {
     public abstract String jdbcUrl(int port, String user);
 
     abstract List<String> command();
+
+    abstract Path data();
+
+    /** Dumps the database with its own tool. The result restores the dump over the running server. */
+    public abstract Runnable dump();
+
+    /** Copies the data folder. The result kills the server, puts the copy back, and starts it again. */
+    public Runnable copyFolder() {
+        Runnable putBack = requireNonNull(process).snapshot(data());
+        return () -> {
+            kill();
+            putBack.run();
+            restart();
+        };
+    }
 
     /** The URL of the database, for its administrator. */
     public String jdbcUrl() {

@@ -3,10 +3,12 @@ package io.mintmark.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.mintmark.DecodedId;
 import io.mintmark.Layout;
 import io.mintmark.Mintmark;
 import io.mintmark.Registry;
 import io.mintmark.RegistryException;
+import io.mintmark.Settling;
 import io.mintmark.store.Store;
 import io.mintmark.store.StoreException;
 import java.util.ArrayList;
@@ -104,6 +106,37 @@ public abstract class StoreContract {
     }
 
     @Test
+    void theEraOutlastsWritesAndConnections() throws StoreException {
+        String era;
+        try (Store store = open(registry)) {
+            era = store.era("");
+            store.compareAndSet("header", null, "a");
+            store.compareAndSet("header", "a", "b");
+            store.compareAndSet("header", "a", "c");
+        }
+        try (Store store = open(registry)) {
+            assertThat(store.era(era)).isNotEmpty().isEqualTo(era);
+        }
+    }
+
+    @Test
+    void anEmptyStoreGivesItsFirstIdBeforeItHasSettled() {
+        try (Mintmark box =
+                Mintmark.builder().store(open(registry)).datacenter(0).open()) {
+            DecodedId id = box.layout().decode(box.nextId());
+            Settling settling = box.status().settling();
+            assertThat(box.status().registryCreated()).isNotNull();
+            // Only a file registry is known to be new.
+            assertThat(settling == null).isEqualTo(box.status().clockOffset() == null);
+            if (settling != null) {
+                assertThat(id.time()).isBefore(settling.until());
+                assertThat(id.node()).isBetween(448, 511);
+                assertThat(settling.reason()).contains("just created");
+            }
+        }
+    }
+
+    @Test
     void racingWritersNeverBothWin() throws Exception {
         List<List<Integer>> won = Together.run(8, writer -> {
             List<Integer> mine = new ArrayList<>();
@@ -125,7 +158,8 @@ public abstract class StoreContract {
 
     @Test
     void twentyBoxesRacingOnAnEmptyStoreShareARegistryAndNoNodeId() throws Exception {
-        List<Mintmark> boxes = Together.run(20, index -> box(open(registry)).open());
+        List<Mintmark> boxes =
+                Together.run(20, index -> box(open(registry)).assumeNew(false).open());
         try {
             assertThat(boxes).flatMap(box -> box.status().nodeIds()).hasSize(20).doesNotHaveDuplicates();
             assertThat(boxes.stream().map(box -> box.status().registryId()).distinct())
@@ -155,10 +189,9 @@ public abstract class StoreContract {
         };
         try (Mintmark box = box(forgetful).open();
                 Store store = open(registry)) {
-            assertThat(store.list())
-                    .containsOnlyKeys(
-                            "header",
-                            "node-" + box.layout().decode(box.nextId()).node());
+            assertThat(store.list().keySet())
+                    .filteredOn(key -> key.startsWith("node-"))
+                    .containsExactly("node-" + box.layout().decode(box.nextId()).node());
             assertThat(claims).hasValueGreaterThan(1);
         }
     }

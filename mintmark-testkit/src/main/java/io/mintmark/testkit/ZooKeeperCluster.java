@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
@@ -14,17 +15,36 @@ import org.apache.curator.test.InstanceSpec;
 import org.apache.curator.test.TestingCluster;
 import org.jspecify.annotations.Nullable;
 
-/** Three real ZooKeeper servers in this JVM. A module that uses it adds curator-test itself. */
+/** Real ZooKeeper servers in this JVM. A module that uses it adds curator-test itself. */
 public final class ZooKeeperCluster implements RegistryServer {
     private final TestingCluster cluster;
     private @Nullable InstanceSpec killed;
 
     public ZooKeeperCluster(Path folder) throws Exception {
+        this(folder, 3);
+    }
+
+    public ZooKeeperCluster(Path folder, int size) throws Exception {
         System.setProperty("zookeeper.admin.enableServer", "false");
-        cluster = new TestingCluster(
-                IntStream.rangeClosed(1, 3).mapToObj(id -> member(folder, id)).toList());
+        cluster = new TestingCluster(IntStream.rangeClosed(1, size)
+                .mapToObj(id -> member(folder, id))
+                .toList());
         cluster.start();
         leader();
+    }
+
+    /** Copies each server's folder. The result stops all servers, puts the copies back, and starts them again. */
+    public Runnable copyFolders() {
+        List<Path> folders = cluster.getInstances().stream()
+                .map(server -> server.getDataDirectory().toPath())
+                .toList();
+        folders.forEach(data -> Child.copy(data, Path.of(data + "-backup")));
+        return () -> {
+            cluster.getInstances().forEach(server -> must(() -> cluster.killServer(server)));
+            folders.forEach(data -> Child.copy(Path.of(data + "-backup"), data));
+            cluster.getInstances().forEach(server -> must(() -> cluster.restartServer(server)));
+            leader();
+        };
     }
 
     @Override
@@ -69,7 +89,7 @@ public final class ZooKeeperCluster implements RegistryServer {
                 () -> cluster.getInstances().stream()
                         .allMatch(server -> summary(server).contains("Mode: ")));
         return cluster.getInstances().stream()
-                .filter(server -> summary(server).contains("Mode: leader"))
+                .filter(server -> !summary(server).contains("Mode: follower"))
                 .findFirst()
                 .orElseThrow();
     }

@@ -73,6 +73,20 @@ final class ZooKeeperStore implements Store {
         return ensemble.call(client -> touch(client).getMtime());
     }
 
+    /**
+     * The transaction that created the registry's node, and the leader's epoch, which rises at each election. A lone
+     * server has no epoch, but numbers its sessions from the time of its start.
+     */
+    @Override
+    public String era(String last) throws StoreException {
+        return ensemble.call(client -> {
+            Stat stat = touch(client);
+            long epoch = stat.getMzxid() >>> Integer.SIZE;
+            long start = client.getZookeeperClient().getZooKeeper().getSessionId() >>> Short.SIZE;
+            return stat.getCzxid() + "/" + (epoch > 0 ? epoch : start);
+        });
+    }
+
     @Override
     public void close() {
         ensemble.close();

@@ -30,17 +30,20 @@ public final class MintRaces {
     private MintRaces() {}
 
     private static Mint mint(LongSupplier millis, Grant... grants) {
-        Mint mint = new Mint(TINY, new Clock() {
-            @Override
-            public long wallMillis() {
-                return millis.getAsLong();
-            }
+        Mint mint = new Mint(
+                TINY,
+                new Clock() {
+                    @Override
+                    public long wallMillis() {
+                        return millis.getAsLong();
+                    }
 
-            @Override
-            public long monotonicNanos() {
-                return 0;
-            }
-        });
+                    @Override
+                    public long monotonicNanos() {
+                        return 0;
+                    }
+                },
+                0);
         mint.grant(List.of(grants));
         return mint;
     }

@@ -31,7 +31,7 @@ class FleetOptions extends RegistryOptions {
     @Option(
             names = "--assume-new",
             description =
-                    "An empty registry is new, not wiped, so skip its settling time. For a first set-up and for tests only.")
+                    "An empty store is new, not wiped, so a pinned box need not wait for the registry to settle. For tests only.")
     private boolean assumeNew;
 
     @Override

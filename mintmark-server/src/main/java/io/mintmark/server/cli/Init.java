@@ -38,6 +38,10 @@ final class Init extends Subcommand {
             if (made.notBefore().isAfter(Instant.EPOCH)) {
                 streams.out.line("mints after    " + Json.time(made.notBefore()));
             }
+            if (made.settling() != null) {
+                streams.out.line("settles at     " + Json.time(made.settling().until()) + ", because "
+                        + made.settling().reason() + "; boxes need not wait, unless they are pinned");
+            }
         }
         return 0;
     }

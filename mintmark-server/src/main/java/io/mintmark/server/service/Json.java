@@ -12,6 +12,7 @@ import io.mintmark.Layout;
 import io.mintmark.Mintmark;
 import io.mintmark.Refusal;
 import io.mintmark.Registry;
+import io.mintmark.Settling;
 import io.mintmark.Status;
 import io.mintmark.Totals;
 import io.mintmark.server.export.Tally;
@@ -116,6 +117,8 @@ public final class Json {
         json.add("nodeIds", array(status.nodeIds(), JsonPrimitive::new));
         json.addProperty("holder", status.holder());
         json.addProperty("registryId", status.registryId());
+        json.addProperty("registryCreated", status.registryCreated() == null ? null : time(status.registryCreated()));
+        json.add("settling", settling(status.settling()));
         json.addProperty("mintUntil", status.mintUntil() == null ? null : time(status.mintUntil()));
         json.addProperty("layout", layout.toString());
         json.addProperty("layoutFields", layout.fields());
@@ -127,6 +130,16 @@ public final class Json {
         json.addProperty("minted", totals.ids());
         json.add("refusals", counts(new TreeMap<>(totals.refusals())));
         json.add("alarms", array(alarms, Json::alarm));
+        return json;
+    }
+
+    private static @Nullable JsonObject settling(@Nullable Settling settling) {
+        if (settling == null) {
+            return null;
+        }
+        JsonObject json = new JsonObject();
+        json.addProperty("until", time(settling.until()));
+        json.addProperty("reason", settling.reason());
         return json;
     }
 

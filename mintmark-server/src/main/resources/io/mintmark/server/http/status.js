@@ -37,7 +37,8 @@ function showVerdict(tone, state, reason) {
 
 function showStatus() {
   if (box.ready) {
-    showVerdict("good", "Minting", "This box hands out IDs.");
+    showVerdict("good", "Minting", "This box hands out IDs."
+        + (box.settling ? ` The registry is settling until ${box.settling.until}, because ${box.settling.reason}.` : ""));
   } else {
     showVerdict("bad", "Refusing: " + box.code, box.detail);
   }

@@ -1,0 +1,44 @@
+package io.mintmark.lease;
+
+import io.mintmark.Alarm;
+import io.mintmark.clock.Clock;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.random.RandomGenerator;
+
+/** All that the lease logic has of the world. Each part is passed in, so a seed can decide a whole run. */
+final class Context {
+    final Terms terms;
+    final StoreCalls store;
+    final RandomGenerator random;
+    private final Clock clock;
+    private final Leases.Observer observer;
+    private final Set<Alarm.Kind> raised = EnumSet.noneOf(Alarm.Kind.class);
+
+    Context(Terms terms, Clock clock, RandomGenerator random, Leases.Observer observer) {
+        this.terms = terms;
+        this.store = new StoreCalls(clock, terms.localStore());
+        this.random = random;
+        this.clock = clock;
+        this.observer = observer;
+    }
+
+    Now now() {
+        return Now.on(clock);
+    }
+
+    void log(String message) {
+        observer.log(message);
+    }
+
+    /** The observer hears of a trouble once, until it is cleared. */
+    void raise(Alarm.Kind kind, String message) {
+        if (raised.add(kind)) {
+            observer.alarm(kind, message);
+        }
+    }
+
+    void clear(Alarm.Kind kind) {
+        raised.remove(kind);
+    }
+}

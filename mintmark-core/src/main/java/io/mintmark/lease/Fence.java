@@ -1,0 +1,106 @@
+package io.mintmark.lease;
+
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The record that keeps new grants clear of those that the store may have forgotten. It is first marked and then dated,
+ * by a clock reading taken after the mark was seen. In one step, a delayed write could plant a stale time.
+ *
+ * @param era the store's {@linkplain io.mintmark.store.Store#era era} when it was marked
+ * @param fromMillis the store's clock when it was dated, or {@link #UNDATED}
+ * @param untilMillis every forgotten grant has ended by then
+ * @param floorMillis no grant covers this millisecond or an earlier one, not even that of a spare id
+ * @param createdMillis when the header was written, or 0 if it is older than any fence
+ * @param token random for each mark
+ */
+public record Fence(
+        String era, Cause cause, long fromMillis, long untilMillis, long floorMillis, long createdMillis, long token) {
+    public static final String KEY = "fence";
+    static final long UNDATED = -1;
+
+    /** A box with a longer lease looks every 10 s, and so has written its record again before the fence ends. */
+    static final long COVERED_LEASE_MILLIS = 30_000;
+
+    static final Pattern ERA = Pattern.compile("[!-~]{0,200}");
+    private static final Pattern TEXT = Pattern.compile("era=(" + ERA + ") cause=("
+            + Stream.of(Cause.values()).map(Cause::toString).collect(Collectors.joining("|"))
+            + ") from=(-1|\\d{1,18}) until=(\\d{1,18}) floor=(\\d{1,18}) created=(\\d{1,18}) token=([0-9a-f]{16})");
+
+    /** Why a registry was fenced. */
+    public enum Cause {
+        CREATED("it was just created, and an empty store may be a wiped one"),
+        WIPED("its store was emptied"),
+        UNCHECKED("it has no record of its store's era yet"),
+        NEW_ERA("its store was restarted, failed over or restored"),
+        LOST_WRITE("its store lost a confirmed write"),
+        MISDATED("its last fence was dated by a clock that was ahead");
+
+        final String reason;
+
+        Cause(String reason) {
+            this.reason = reason;
+        }
+
+        boolean followsEmptyStore() {
+            return this == CREATED || this == WIPED;
+        }
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** Returns null for a missing or damaged fence. Either is safe to replace with a new one. */
+    static @Nullable Fence parse(@Nullable String text) {
+        Matcher fields = TEXT.matcher(text == null ? "" : text);
+        return !fields.matches()
+                ? null
+                : new Fence(
+                        fields.group(1),
+                        Cause.valueOf(fields.group(2).toUpperCase(Locale.ROOT)),
+                        Long.parseLong(fields.group(3)),
+                        Long.parseLong(fields.group(4)),
+                        Long.parseLong(fields.group(5)),
+                        Long.parseLong(fields.group(6)),
+                        HexFormat.fromHexDigitsToLong(fields.group(7)));
+    }
+
+    public String encode() {
+        return "era=" + era + " cause=" + cause + " from=" + fromMillis + " until=" + untilMillis + " floor="
+                + floorMillis + " created=" + createdMillis + " token="
+                + HexFormat.of().toHexDigits(token);
+    }
+
+    boolean isDated() {
+        return fromMillis != UNDATED;
+    }
+
+    /** How long this fence has to last in a registry with this header. */
+    long lengthMillis(Header header) {
+        long leaseMillis = header.longestLeaseMillis();
+        return ClockGate.settlingMillis(
+                cause.followsEmptyStore() ? leaseMillis : Math.min(leaseMillis, COVERED_LEASE_MILLIS));
+    }
+
+    /** Dates the mark. It never ends before the fence that it replaced. */
+    Fence dated(long storeMillis, Header header) {
+        long settledMillis = Math.max(untilMillis, storeMillis + lengthMillis(header));
+        return new Fence(era, cause, storeMillis, settledMillis, floorMillis, createdMillis, token);
+    }
+
+    /** Dates the mark of a store that is known to have forgotten nothing. */
+    Fence settled() {
+        return new Fence(era, cause, 0, 0, floorMillis, createdMillis, token);
+    }
+
+    Fence above(long millis) {
+        return new Fence(era, cause, fromMillis, untilMillis, Math.max(floorMillis, millis), createdMillis, token);
+    }
+}

@@ -1,0 +1,218 @@
+package io.mintmark.lease;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mintmark.RegistryException;
+import io.mintmark.Settling;
+import io.mintmark.lease.Fence.Cause;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Notices that the store may have forgotten, fences the registry, and puts back what this box knows of the header.
+ *
+ * <p>The invariant: a fence that is {@linkplain #isCurrent current} was dated after every loss that the look shows. The
+ * {@link ClockGate} keeps each grant within the settling time of the store's clock, so all that was lost has ended when
+ * the fence does.
+ */
+final class Fencer {
+    private static final int MOST_ERAS = 16;
+    private static final long NEVER = Long.MIN_VALUE;
+
+    private final Context context;
+    private final Terms terms;
+
+    // A box fences once for each era. Otherwise a proxy in front of several servers would keep it fencing for ever.
+    private final Deque<String> fencedEras = new ArrayDeque<>();
+    private @Nullable RegistryState known;
+    private long knownAtMillis;
+    private long lostAfterMillis = NEVER;
+
+    Fencer(Context context) {
+        this.context = context;
+        this.terms = context.terms;
+    }
+
+    /** The registry when it was last found in order, or null before that. */
+    @Nullable
+    RegistryState known() {
+        return known;
+    }
+
+    /** Says that the store lost a write after this time on its clock, whatever its era says. */
+    void noteLoss(long afterMillis) {
+        lostAfterMillis = Math.max(lostAfterMillis, afterMillis);
+    }
+
+    boolean isCurrent(Look look) {
+        Fence fence = look.fence();
+        return fence != null && fence.isDated() && causeToFence(look) == null;
+    }
+
+    /**
+     * Makes the one write that the registry needs next, and then runs {@code lookAgain}.
+     *
+     * @return false if it needs none, or none that can be made by a disputed clock
+     * @throws RegistryException if the registry is not this box's
+     */
+    boolean repair(Look look, Runnable lookAgain) {
+        RegistryState found =
+                look.headerText() == null ? null : RegistryState.of(Header.parse(look.headerText()), look.fence());
+        if (found != null) {
+            requireOwn(found);
+        }
+        Cause cause = causeToFence(look);
+        if (cause != null) {
+            mark(look, found, cause, lookAgain);
+            return true;
+        }
+        noteFenced(look.era());
+        Fence fence = requireNonNull(look.fence());
+        boolean disputed = look.clock().isDisputed(terms.leaseMillis());
+        if (disputed && !fence.isDated()) {
+            return false;
+        } else if (found == null) {
+            createHeader(look, fence, lookAgain);
+        } else if (!found.header().equals(restored(found))) {
+            context.store.swap(Header.KEY, look.headerText(), restored(found).encode(), done -> lookAgain.run());
+        } else if (!fence.isDated()) {
+            Fence dated = isKnownNew(fence)
+                    ? fence.settled()
+                    : fence.dated(look.clock().storeMillis(), found.header());
+            context.store.swap(Fence.KEY, look.fenceText(), dated.encode(), done -> lookAgain.run());
+        } else if (isTooShort(fence)) {
+            mark(look, found, Cause.LOST_WRITE, lookAgain);
+        } else {
+            accept(found, look.clock());
+            return false;
+        }
+        return true;
+    }
+
+    private @Nullable Cause causeToFence(Look look) {
+        Fence fence = look.fence();
+        boolean newEra = fence == null || !(fence.era().equals(look.era()) || fencedEras.contains(look.era()));
+        if (look.headerText() == null) {
+            boolean beingCreated = fence != null
+                    && !newEra
+                    && !fence.isDated()
+                    && fence.cause().followsEmptyStore();
+            return beingCreated ? null : known == null && fence == null ? Cause.CREATED : Cause.WIPED;
+        }
+        if (fence == null) {
+            return Cause.UNCHECKED;
+        }
+        if (!fence.isDated()) {
+            return !newEra ? null : fence.cause().followsEmptyStore() ? Cause.WIPED : Cause.NEW_ERA;
+        }
+        if (fence.fromMillis() <= lostAfterMillis) {
+            return Cause.LOST_WRITE;
+        }
+        return isMisdated(fence, look.clock()) ? Cause.MISDATED : newEra ? Cause.NEW_ERA : null;
+    }
+
+    private boolean isMisdated(Fence fence, ClockReading clock) {
+        return fence.fromMillis() > clock.storeMillis() + ClockGate.toleranceMillis(terms.leaseMillis())
+                && !clock.isDisputed(terms.leaseMillis());
+    }
+
+    /** Whoever dated a new fence may have gone by a header that lacked the longest lease. */
+    private boolean isTooShort(Fence fence) {
+        return known != null
+                && fence.token() != known.fence().token()
+                && fence.untilMillis() - fence.fromMillis() < fence.lengthMillis(known.header());
+    }
+
+    /** Having known a registry here, a box knows that the store is not new, whatever it was told to assume. */
+    private boolean isKnownNew(Fence fence) {
+        return fence.cause() == Cause.CREATED && known == null && (terms.assumeNew() || terms.localStore());
+    }
+
+    private void mark(Look look, @Nullable RegistryState found, Cause cause, Runnable lookAgain) {
+        Fence old = found != null ? found.fence() : look.fence();
+        Fence mark = new Fence(
+                look.era(),
+                found != null && isNewerThanLastLook(found) ? Cause.WIPED : cause,
+                Fence.UNDATED,
+                old == null || cause == Cause.MISDATED ? 0 : old.untilMillis(),
+                Math.max(
+                        old == null ? 0 : old.floorMillis(),
+                        known == null ? 0 : known.fence().floorMillis()),
+                found != null ? found.fence().createdMillis() : look.clock().storeMillis(),
+                context.random.nextLong());
+        context.store.swap(Fence.KEY, look.fenceText(), mark.encode(), done -> {
+            if (done) {
+                noteFenced(look.era());
+            }
+            lookAgain.run();
+        });
+    }
+
+    private void noteFenced(String era) {
+        lostAfterMillis = NEVER;
+        if (!fencedEras.contains(era)) {
+            fencedEras.addFirst(era);
+        }
+        if (fencedEras.size() > MOST_ERAS) {
+            fencedEras.removeLast();
+        }
+    }
+
+    private void createHeader(Look look, Fence fence, Runnable lookAgain) {
+        Header header = known == null
+                ? Header.first(terms, context.random.nextLong())
+                : known.header().admitting(terms);
+        // For the boxes that know no fence.
+        long notBeforeMillis = isKnownNew(fence) ? 0 : look.clock().storeMillis() + fence.lengthMillis(header);
+        context.store.swap(
+                Header.KEY, null, header.startingAfter(notBeforeMillis).encode(), done -> {
+                    if (done) {
+                        context.log(
+                                (known == null ? "created registry " : "found the store empty, and recreated registry ")
+                                        + header.registryId());
+                    }
+                    lookAgain.run();
+                });
+    }
+
+    /** The header with what it may have lost since this box last saw it. The older registry id wins. */
+    private Header restored(RegistryState found) {
+        if (known == null || found.fence().token() == known.fence().token()) {
+            return found.header();
+        }
+        Header named = isNewerThanLastLook(found) ? known.header() : found.header();
+        return found.header().including(known.header(), named.registryId());
+    }
+
+    private void requireOwn(RegistryState found) {
+        if (known == null) {
+            found.header().requireAdmits(terms);
+            return;
+        }
+        found.header().requireLayout(terms);
+        String id = found.header().registryId();
+        boolean renamed = found.headerDateMillis() != 0 && found.headerDateMillis() == known.headerDateMillis();
+        if (!id.equals(known.header().registryId()) && !renamed && !isNewerThanLastLook(found)) {
+            throw new RegistryException("the store now holds registry " + id + ", and this box leased from "
+                    + known.header().registryId()
+                    + "; lead the URL back to that one or, if all boxes are meant to change, restart them");
+        }
+    }
+
+    private boolean isNewerThanLastLook(RegistryState found) {
+        return known != null
+                && found.headerDateMillis() != known.headerDateMillis()
+                && found.headerDateMillis() >= knownAtMillis - ClockGate.toleranceMillis(terms.leaseMillis());
+    }
+
+    private void accept(RegistryState found, ClockReading clock) {
+        Settling settling = found.settlingAt(clock.storeMillis());
+        if (settling != null
+                && (known == null || known.fence().token() != found.fence().token())) {
+            context.log(settling.toString());
+        }
+        known = found;
+        knownAtMillis = Math.min(clock.storeMillis(), clock.now().wallMillis());
+    }
+}

@@ -1,0 +1,159 @@
+package io.mintmark.lease;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mintmark.mint.Grant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A box's hold on one node id, from the choice of that id.
+ *
+ * <p>The invariant: the node id's record bounds every millisecond in which a box may mint, or has minted, with it. A
+ * grant grows only after the store has confirmed the new bound, a claim starts above the old bound, and the bound falls
+ * only in a release. Clocks decide what is asked for, and can withhold a grant, but never widen one.
+ *
+ * <p>At most one write is in doubt. It is sent again, unchanged, until its fate is known, so whichever copy lands, the
+ * record is either {@code stored} or {@code inDoubt} for as long as it is this box's.
+ */
+final class HeldLease {
+    static final long NO_LIMIT = Long.MAX_VALUE;
+
+    final int nodeId;
+    private final Terms terms;
+    private final long floorMillis;
+
+    /** Where the grant has to end, for a spare id that is held only while the registry settles. */
+    long limitMillis;
+
+    /** Null until the claim is confirmed, and the registry has been looked at after it. */
+    @Nullable
+    Grant grant;
+
+    @Nullable
+    LeaseRecord stored;
+
+    @Nullable
+    LeaseRecord inDoubt;
+
+    /** The store's clock when the record was last known to be this box's. */
+    long intactAtMillis;
+
+    long renewAtNanos;
+
+    /** The store has confirmed {@code stored}, and the grant waits for a look. */
+    boolean written;
+
+    private Fence fence;
+    private boolean storedIsOwn;
+    private boolean overwrites;
+
+    HeldLease(
+            Context context, int nodeId, @Nullable LeaseRecord predecessor, RegistryState registry, boolean settling) {
+        this.nodeId = nodeId;
+        this.terms = context.terms;
+        this.stored = predecessor;
+        this.floorMillis =
+                Math.max(storedUntilMillis(), settling ? registry.spareFloorMillis() : registry.settledFloorMillis());
+        this.limitMillis = settling ? registry.spareLimitMillis() : NO_LIMIT;
+        this.fence = registry.fence();
+        this.renewAtNanos = context.now().monotonicNanos();
+    }
+
+    boolean isTemporary() {
+        return limitMillis != NO_LIMIT;
+    }
+
+    boolean isAtLimit() {
+        return grant != null && grant.untilMillis() >= limitMillis;
+    }
+
+    /** A renewal may come early, so that a box's lanes come to share their rounds. */
+    boolean isDue(Now now) {
+        boolean wanted = grant == null
+                || inDoubt != null
+                || grant.untilMillis() != storedUntilMillis()
+                || overwrites
+                || now.wallMillis() > grant.untilMillis()
+                || now.nanosAfter(terms.renewalMillis() / 2) - renewAtNanos >= 0;
+        return wanted && !written && (overwrites || !isAtLimit());
+    }
+
+    /** While the grant runs, nobody may take the node id. */
+    boolean isRunning(ClockReading clock) {
+        return grant != null && !clock.mayBePast(grant.untilMillis());
+    }
+
+    boolean canRenewWithoutLook(ClockReading clock) {
+        return isRunning(clock) && !overwrites;
+    }
+
+    boolean isUnder(@Nullable Fence current) {
+        return fence.equals(current);
+    }
+
+    /**
+     * Whether no other box can have been granted what this one asks for, even by writes that the store has forgotten.
+     *
+     * @param current the fence, or null if it is not current
+     */
+    boolean mayContinue(@Nullable Fence current, ClockReading clock) {
+        if (isUnder(current) && !overwrites) {
+            return true;
+        }
+        long restMillis = overwrites || terms.isSpare(nodeId) ? 0 : Vacancies.REST_MILLIS;
+        return grant != null && !clock.mayBePast(grant.untilMillis() + restMillis);
+    }
+
+    /** Proposes a claim or a renewal. The bound never falls, even if the clock has. */
+    void extend(Now now, long token) {
+        long untilMillis = Math.max(
+                Math.max(storedUntilMillis(), grant == null ? 0 : grant.untilMillis()),
+                Math.min(limitMillis, now.wallMillis() + terms.leaseMillis()));
+        inDoubt = new LeaseRecord(untilMillis, terms.holder(), token);
+        renewAtNanos = now.nanosAfter(terms.renewalMillis());
+    }
+
+    /** The write in doubt is in the store. One that was only read there may not be durable, and grants nothing. */
+    void land(boolean confirmed) {
+        stored = requireNonNull(inDoubt);
+        inDoubt = null;
+        storedIsOwn = true;
+        written = confirmed;
+    }
+
+    /** Prepares to write over a record that is not this box's last, and is not above its grant. */
+    void overwrite(@Nullable LeaseRecord found) {
+        stored = found;
+        inDoubt = null;
+        storedIsOwn = false;
+        overwrites = true;
+    }
+
+    /** Grants all that the confirmed record covers. */
+    void confirm(@Nullable Fence current, ClockReading clock) {
+        grant = new Grant(nodeId, floorMillis, storedUntilMillis());
+        fence = Objects.requireNonNullElse(current, fence);
+        intactAtMillis = clock.storeMillis();
+        written = false;
+        overwrites = false;
+    }
+
+    boolean mayBeInStore() {
+        return storedIsOwn || inDoubt != null;
+    }
+
+    /** The record that gives back the milliseconds that neither this box nor another has used. */
+    LeaseRecord released(long lastUsedMillis, long token) {
+        long othersMillis = storedIsOwn ? floorMillis : Math.max(floorMillis, storedUntilMillis());
+        return new LeaseRecord(Math.max(lastUsedMillis, othersMillis), LeaseRecord.NOBODY, token);
+    }
+
+    long floorMillis() {
+        return floorMillis;
+    }
+
+    private long storedUntilMillis() {
+        return stored == null ? 0 : stored.mintUntilMillis();
+    }
+}

@@ -1,0 +1,34 @@
+package io.mintmark.lease;
+
+import static io.mintmark.clock.ManualClock.T;
+
+import io.mintmark.store.MemoryStore;
+
+/** A store in memory with a clock of its own, and the boxes around it. */
+abstract class LeaseFixture {
+    static final Request READ_CLOCK = new Request.ReadClock();
+
+    long storeMillis = T;
+    final MemoryStore store = new MemoryStore(() -> storeMillis);
+
+    void put(int nodeId, long untilMillis, String holder) {
+        store.entries.put(LeaseRecord.key(nodeId), new LeaseRecord(untilMillis, holder, 99).encode());
+    }
+
+    LeaseRecord record(int nodeId) {
+        return LeaseRecord.parse(nodeId, store.read(LeaseRecord.key(nodeId)));
+    }
+
+    Fence fence() {
+        return Fence.parse(store.read(Fence.KEY));
+    }
+
+    Header header() {
+        return Header.parse(store.read(Header.KEY));
+    }
+
+    /** A box whose clock reads the same as the store's. */
+    Rig rig(Terms terms, int lanes, long seed) {
+        return new Rig(store, terms, lanes, seed, storeMillis);
+    }
+}
