@@ -236,7 +236,15 @@ class MintmarkTest {
                 .containsExactly(
                         new Registry.Node(0, 0, "web-1/7/00ff", Instant.ofEpochMilli(3_000_000_000_000L), false));
         assertThat(nodes.free()).isEqualTo(Map.of(0, 1));
-        assertThat(keep(box().layout(TWO_NODE_IDS).open()).status())
+        // The layout has no spare ids, so the box waits for the registry's first fence.
+        ManualClock clock = new ManualClock();
+        Options options = new Options();
+        options.clock = clock;
+        Mintmark.Builder box =
+                new Mintmark.Builder(options).registry("file:" + folder).layout(TWO_NODE_IDS);
+        box.openRegistry().init();
+        clock.pass(42_001);
+        assertThat(keep(box.open()).status())
                 .extracting(Status::nodeIds, Status::registryId)
                 .containsExactly(List.of(1), "00000000000000ab");
     }

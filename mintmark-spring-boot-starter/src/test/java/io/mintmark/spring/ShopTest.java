@@ -69,6 +69,9 @@ class ShopTest {
                 Shop.class,
                 arguments(port, "--mintmark.lease=6s", "--spring.jpa.properties.hibernate.generate_statistics=true")
                         .toArray(String[]::new));
+        // It started on a spare id, and some tests need it to keep its id.
+        Await.until(
+                "it has an ordinary node id", () -> status().nodeIds().stream().allMatch(nodeId -> nodeId < 448));
     }
 
     @AfterAll
@@ -160,7 +163,7 @@ class ShopTest {
 
         assertThat(
                         database.sql(
-                                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE state = 'idle' AND query LIKE '%mintmark_registry%'"))
+                                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE state = 'idle' AND query LIKE '%clock_timestamp%'"))
                 .contains("t");
         Await.until(
                 "more than a lease has passed",

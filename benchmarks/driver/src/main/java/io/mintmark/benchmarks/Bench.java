@@ -29,6 +29,7 @@ final class Bench implements Callable<Integer> {
         UNTUNED,
         THREADS,
         STORES,
+        RECOVERY,
         INSERTS,
         KEYS,
         SOAK
@@ -83,6 +84,7 @@ final class Bench implements Callable<Integer> {
             case UNTUNED -> Untuned.run(board, servers, load);
             case THREADS -> Crowds.run(board, servers, load);
             case STORES -> FirstId.run(board, servers.folder);
+            case RECOVERY -> Recovery.run(board, servers.folder);
             case INSERTS -> Keys.throughHibernate(board, servers);
             case KEYS -> Keys.inALargeIndex(board, servers);
             case SOAK -> Soak.run(board, servers, soakMinutes);

@@ -45,9 +45,6 @@ final class FirstId {
         List<Double> extraMillis = new ArrayList<>();
         board.play(3, () -> {
             String empty = urlOf.apply("empty" + serial.incrementAndGet());
-            try (Registry registry = at(empty).openRegistry()) {
-                registry.init();
-            }
             double emptyMillis = millisToFirstId(empty);
             double fullMillis = millisToFirstId(full);
             board.score(store + ", empty", emptyMillis, "ms");
@@ -60,7 +57,7 @@ final class FirstId {
     /** Every node id has a record, and only one can be claimed. */
     private static void fill(String url) {
         int free;
-        try (Mintmark first = at(url).open()) {
+        try (Mintmark first = at(url).assumeNew(true).open()) {
             free = first.status().nodeIds().get(0);
         }
         try (Registry registry = at(url).openRegistry()) {
@@ -80,6 +77,6 @@ final class FirstId {
     }
 
     private static Mintmark.Builder at(String url) {
-        return Mintmark.builder().registry(url).datacenter(0).assumeNew(true);
+        return Mintmark.builder().registry(url).datacenter(0);
     }
 }
