@@ -17,17 +17,24 @@ final class Database {
         Connection connect() throws SQLException;
     }
 
+    /** Refuses a new connection that will not do. */
+    interface Check {
+        void accept(Session session) throws SQLException, StoreException;
+    }
+
     /** Statements that belong to one call. */
     interface Work<T> {
         T run(Session session) throws SQLException, StoreException;
     }
 
     private final Connector connector;
+    private final Check check;
     // A call takes the session out, so one that outlives its deadline never shares it with the next.
     private final AtomicReference<Session> idle = new AtomicReference<>();
     private volatile boolean closed;
 
-    Database(Connector connector) {
+    Database(Connector connector, Check check) {
+        this.check = check;
         this.connector = connector;
     }
 
@@ -57,7 +64,7 @@ final class Database {
             return kept;
         }
         discard(kept);
-        return Session.on(connector.connect());
+        return Session.on(connector.connect(), check);
     }
 
     private void keep(Session session) {

@@ -15,20 +15,30 @@ import org.jspecify.annotations.Nullable;
  * <pre>{@code
  * Mintmark.builder().store(JdbcStore.of(dataSource)).datacenter(0).open()
  * }</pre>
+ *
+ * <p>The store logs where its first connection finds the table. A later connection may reach another host, as after a
+ * failover, but every call fails while the data source leads to another database or schema.
  */
 public final class JdbcStore implements Store {
     static final String DEFAULT_TABLE = "mintmark_registry";
 
     private final Database database;
     private final String table;
+    private final @Nullable LocationGuard location;
 
+    /** For a URL, which says by itself where the registry is. */
     JdbcStore(Database.Connector connector, String table) {
+        this(connector, table, null);
+    }
+
+    private JdbcStore(Database.Connector connector, String table, @Nullable LocationGuard location) {
         // Lower case only, since MySQL would make two registries of two spellings.
         if (!table.matches("([a-z_][a-z0-9_]{0,62}\\.)?[a-z_][a-z0-9_]{0,62}")) {
             throw new IllegalArgumentException(
                     "a table's name is NAME or SCHEMA.NAME, in lower-case letters, digits and underscores");
         }
-        this.database = new Database(connector);
+        this.database = new Database(connector, location != null ? location : session -> {});
+        this.location = location;
         this.table = table;
     }
 
@@ -39,7 +49,7 @@ public final class JdbcStore implements Store {
 
     /** Uses another table, given as {@code name} or {@code schema.name}. Each table is a registry of its own. */
     public static JdbcStore of(DataSource source, String table) {
-        return new JdbcStore(source::getConnection, table);
+        return new JdbcStore(source::getConnection, table, new LocationGuard(table));
     }
 
     @Override
@@ -85,9 +95,10 @@ public final class JdbcStore implements Store {
         database.close();
     }
 
+    /** The table and, once a data source has connected, its schema, database and host. It holds no password. */
     @Override
     public String toString() {
-        return "table " + table;
+        return location != null ? location.toString() : "table " + table;
     }
 
     /**

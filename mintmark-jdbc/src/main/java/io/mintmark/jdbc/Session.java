@@ -6,6 +6,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One connection, on which each statement commits by itself. So no row stays locked while a box is paused, and no
@@ -25,7 +26,7 @@ final class Session implements AutoCloseable {
     private final Connection connection;
 
     /** Takes over the connection, and closes it if it will not do. */
-    static Session on(Connection connection) throws SQLException, StoreException {
+    static Session on(Connection connection, Database.Check check) throws SQLException, StoreException {
         try {
             Session session = new Session(connection, Dialect.of(connection));
             connection.setNetworkTimeout(Runnable::run, NETWORK_MILLIS);
@@ -34,6 +35,7 @@ final class Session implements AutoCloseable {
                 throw StoreException.permanent(
                         "the database is a read-only replica, which may lag behind; connect to the primary");
             }
+            check.accept(session);
             return session;
         } catch (SQLException | StoreException | RuntimeException e) {
             connection.close();
@@ -53,6 +55,12 @@ final class Session implements AutoCloseable {
         } catch (SQLException broken) {
             return false;
         }
+    }
+
+    /** It may hold a password. */
+    @Nullable
+    String url() throws SQLException {
+        return connection.getMetaData().getURL();
     }
 
     <T> T query(String sql, Rows<T> reader, String... parameters) throws SQLException {

@@ -93,6 +93,29 @@ abstract class SqlStoreContract extends ServerStoreContract {
     }
 
     @Test
+    void aStoreOnADataSourceSaysWhereItIsOnceConnected() throws StoreException {
+        try (HikariDataSource pool = new HikariDataSource();
+                Store store = JdbcStore.of(pool, "located");
+                Store qualified = JdbcStore.of(pool, "other.located")) {
+            pool.setJdbcUrl(database.jdbcUrl());
+            assertThat(store).hasToString("table located");
+
+            store.clockMillis();
+            qualified.clockMillis();
+
+            String host = " at 127.0.0.1:" + database.port();
+            assertThat(store.toString())
+                    .isIn(
+                            "table located in schema public of database postgres" + host,
+                            "table located in database shop" + host);
+            assertThat(qualified.toString())
+                    .isIn(
+                            "table located in schema other of database postgres" + host,
+                            "table located in database other" + host);
+        }
+    }
+
+    @Test
     void lookingCreatesNoTableAndADroppedOneIsAnEmptyStore() throws StoreException {
         String tables = "SELECT table_name FROM information_schema.tables WHERE table_name = 'dropped'";
         try (Store store = open("dropped")) {
