@@ -1,7 +1,6 @@
 package io.mintmark.spring;
 
 import io.mintmark.IdSource;
-import javax.sql.DataSource;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.availability.ApplicationAvailabilityAutoConfiguration;
@@ -17,11 +16,8 @@ import org.springframework.context.annotation.Bean;
 @EnableConfigurationProperties(MintmarkProperties.class)
 public final class MintmarkAutoConfiguration {
     @Bean
-    ManagedIds mintmarkIds(
-            MintmarkProperties properties,
-            ObjectProvider<DataSource> databases,
-            ConfigurableApplicationContext context) {
-        return new ManagedIds(new Sources(properties, databases, context::publishEvent), context);
+    ManagedIds mintmarkIds(MintmarkProperties properties, ConfigurableApplicationContext context) {
+        return new ManagedIds(new Sources(properties, context.getBeanFactory(), context::publishEvent), context);
     }
 
     @Bean

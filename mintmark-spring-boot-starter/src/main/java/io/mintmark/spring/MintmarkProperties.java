@@ -18,6 +18,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *
  * @param standalone Whether this machine is the only one that mints, so that a registry in the user's files will do.
  * @param registry The registry that all instances share: "datasource" for the application's database, or a URL.
+ * @param datasource The name of the DataSource bean that keeps the registry, if there are several or the main one routes.
  * @param servers URLs of running boxes to ask, in place of minting in this process.
  * @param datacenter Which half of the node ids to lease from, 0 or 1. It is 0 by default with "datasource" or a file.
  * @param nodeId The only node id to lease. By default any free one is.
@@ -35,6 +36,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 record MintmarkProperties(
         boolean standalone,
         @Nullable String registry,
+        @Nullable String datasource,
         @DefaultValue List<String> servers,
         @Nullable Integer datacenter,
         @Nullable Integer nodeId,
@@ -66,6 +68,12 @@ record MintmarkProperties(
                             ? "no source of IDs is named"
                             : String.join(" and ", named) + " each name a source of IDs");
         }
+    }
+
+    /** The bean that is named. A blank value counts as none. */
+    @Nullable
+    String dataSourceName() {
+        return datasource == null || datasource.isBlank() ? null : datasource.strip();
     }
 
     boolean isRemote() {

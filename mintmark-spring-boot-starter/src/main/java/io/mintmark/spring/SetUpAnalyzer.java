@@ -7,7 +7,11 @@ import org.springframework.boot.diagnostics.FailureAnalysis;
 final class SetUpAnalyzer extends AbstractFailureAnalyzer<SetUpException> {
     @Override
     protected FailureAnalysis analyze(Throwable failure, SetUpException cause) {
-        return new FailureAnalysis("Mintmark cannot start: " + cause.getMessage() + ".", """
+        String description = "Mintmark cannot start: " + cause.problem + ".";
+        if (cause.remedy != null) {
+            return new FailureAnalysis(description, cause.remedy, cause);
+        }
+        return new FailureAnalysis(description, """
                 Mend that, and set exactly one of:
 
                     mintmark.registry=datasource

@@ -1,11 +1,25 @@
 package io.mintmark.spring;
 
-/** The properties give no source of IDs that works. */
+import org.jspecify.annotations.Nullable;
+
+/** The application is set up in a way that gives no IDs, or could give duplicates. */
 final class SetUpException extends RuntimeException {
     private static final long serialVersionUID = 1;
+
+    final String problem;
+    final @Nullable String remedy;
 
     /** The builders name options as the command line does; here they are properties. */
     SetUpException(String problem) {
         super(problem.replaceAll("(?<!mintmark init )--(?!auto-compaction)(?=[a-z])", "mintmark."));
+        this.problem = String.valueOf(getMessage());
+        this.remedy = null;
+    }
+
+    /** For a problem that another source of IDs would not solve. The remedy is in whole sentences. */
+    SetUpException(String problem, String remedy) {
+        super(problem + ". " + remedy);
+        this.problem = problem;
+        this.remedy = remedy;
     }
 }

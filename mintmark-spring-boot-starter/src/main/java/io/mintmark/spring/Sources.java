@@ -9,7 +9,7 @@ import io.mintmark.jdbc.JdbcStore;
 import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.util.ClassUtils;
 
 /** Opens the source that the properties name, anew each time. */
@@ -29,14 +29,11 @@ final class Sources {
     private final @Nullable DataSource database;
     private final Consumer<Alarm> alarms;
 
-    Sources(MintmarkProperties properties, ObjectProvider<DataSource> databases, Consumer<Alarm> alarms) {
+    Sources(MintmarkProperties properties, ConfigurableListableBeanFactory beans, Consumer<Alarm> alarms) {
         properties.requireOneSource();
         this.properties = properties;
-        this.database = properties.usesDataSource() ? databases.getIfUnique() : null;
+        this.database = RegistryDataSource.choose(properties, beans);
         this.alarms = alarms;
-        if (properties.usesDataSource() && database == null) {
-            throw new SetUpException("mintmark.registry=datasource needs one DataSource bean, or a @Primary one");
-        }
     }
 
     Open open() {
