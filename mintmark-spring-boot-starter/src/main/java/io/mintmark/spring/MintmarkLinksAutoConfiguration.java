@@ -1,6 +1,5 @@
 package io.mintmark.spring;
 
-import com.baomidou.mybatisplus.core.incrementer.IdentifierGenerator;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.mintmark.IdSource;
 import io.mintmark.micrometer.MintmarkMetrics;
@@ -8,25 +7,12 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-/** Links the {@link IdSource} to the libraries that are present. */
-@AutoConfiguration(
-        after = MintmarkAutoConfiguration.class,
-        beforeName = "com.baomidou.mybatisplus.autoconfigure.IdentifierGeneratorAutoConfiguration")
+/** Links the {@link IdSource} to Micrometer and Actuator, if they are present. */
+@AutoConfiguration(after = MintmarkAutoConfiguration.class)
 public final class MintmarkLinksAutoConfiguration {
-    @Configuration(proxyBeanMethods = false)
-    @ConditionalOnClass(IdentifierGenerator.class)
-    static class MyBatisPlus {
-        @Bean
-        @ConditionalOnMissingBean
-        IdentifierGenerator mintmarkIdentifierGenerator(IdSource ids) {
-            return entity -> ids.nextId();
-        }
-    }
-
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(MeterBinder.class)
     @ConditionalOnBean(ManagedIds.class)
