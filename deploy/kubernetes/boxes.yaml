@@ -34,6 +34,8 @@ spec:
             # A second cluster is a second registry, and needs the other data centre.
             - name: MINTMARK_DATACENTER
               valueFrom: {secretKeyRef: {name: mintmark, key: datacenter}}
+            # The URL is the pod's own namespace, and cannot be mistyped. Remove this if you name another.
+            - {name: MINTMARK_CREATE, value: "true"}
             - {name: MINTMARK_TOKEN_FILE, value: /etc/mintmark/token}
           ports:
             - {name: http, containerPort: 7410}

@@ -61,3 +61,31 @@ groups:
         annotations:
           summary: "The layout of {{ $labels.instance }} ends within two years"
           runbook: docs/runbook.md#mintmarklayoutending
+      - alert: MintmarkRegistrySplit
+        expr: count by (job, datacenter) (count by (job, datacenter, registry, era) (mintmark_info)) > 1
+        for: 1m
+        labels: {severity: page}
+        annotations:
+          summary: "The boxes of data centre {{ $labels.datacenter }} use more than one registry"
+          runbook: docs/runbook.md#mintmarkregistrysplit
+      - alert: MintmarkNoReadyBox
+        expr: >-
+          absent(mintmark_ready == 1)
+          or max by (job) (max_over_time(mintmark_ready[1d])) unless max by (job) (mintmark_ready == 1)
+        for: 1m
+        labels: {severity: page}
+        annotations:
+          summary: "No box can mint"
+          runbook: docs/runbook.md#mintmarknoreadybox
+      - alert: MintmarkRecordCorrupt
+        expr: mintmark_node_ids_corrupt > 0
+        labels: {severity: ticket}
+        annotations:
+          summary: "The registry of {{ $labels.instance }} has a corrupt record"
+          runbook: docs/runbook.md#mintmarkrecordcorrupt
+      - alert: MintmarkCertificateEnding
+        expr: mintmark_certificate_end_timestamp_seconds - time() < 14 * 86400
+        labels: {severity: ticket}
+        annotations:
+          summary: "The certificate of {{ $labels.instance }} expires within two weeks"
+          runbook: docs/runbook.md#mintmarkcertificateending

@@ -18,7 +18,9 @@ public record Alarm(Kind kind, Instant time, String message) {
         /** The node id's record is no longer this box's. The box claims another. */
         LEASE_LOST,
         /** The store lost a confirmed write, or may have. No other alarm can mean a duplicate. */
-        RECORD_WENT_BACKWARDS;
+        RECORD_WENT_BACKWARDS,
+        /** The record of a node id cannot be read. No box uses that id until it is repaired. */
+        RECORD_CORRUPT;
 
         @Override
         public String toString() {

@@ -37,6 +37,8 @@ final class Box {
     final Terms terms;
     final Dispenser dispenser;
     private final String registryName;
+    // A store that the program made may learn where it is only once it has connected.
+    private final @Nullable Store ownStore;
     private final Clock clock;
     private final Journal journal;
     private final Mint mint;
@@ -49,6 +51,7 @@ final class Box {
     private Box(Options options, Store store) {
         terms = options.terms(store);
         registryName = options.registryName();
+        ownStore = options.store;
         clock = options.clock;
         journal = new Journal(clock, options.alarmListener);
         SecureRandom random = new SecureRandom();
@@ -66,7 +69,9 @@ final class Box {
 
     static Box start(Options options) {
         Box box = new Box(options, options.openStore());
-        box.journal.log("leasing from " + box.registryName + " for data centre " + box.terms.datacenter());
+        box.journal.log("Mintmark " + Mintmark.version() + " is leasing from " + box.registryName + " for data centre "
+                + box.terms.datacenter() + "; layout " + box.terms.layout() + " ends at "
+                + box.terms.layout().end());
         if (OPEN_BY_REGISTRY.merge(box.registryName, 1, Integer::sum) == SUSPICIOUSLY_MANY) {
             box.journal.warn(
                     SUSPICIOUSLY_MANY + " Mintmark instances are open on " + box.registryName + ", and each holds a "
@@ -126,6 +131,8 @@ final class Box {
                 Duration.ofMillis(remainingMillis),
                 Duration.ofMillis(terms.leaseMillis()),
                 leases.clockOffset(),
+                ownStore == null ? registryName : ownStore.toString(),
+                registry == null ? null : registry.era(view.checkedMillis()),
                 registry == null ? null : registry.created(),
                 registry == null ? null : registry.settlingAt(storeMillis()));
     }

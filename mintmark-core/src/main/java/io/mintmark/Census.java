@@ -36,7 +36,8 @@ final class Census {
                 header.datacenters(),
                 Duration.ofMillis(header.longestLeaseMillis()),
                 Instant.ofEpochMilli(registry.floorMillis()),
-                registry.settlingAt(storeMillis));
+                registry.settlingAt(storeMillis),
+                registry.era(storeMillis));
     }
 
     /** Counts one data centre or, given null, all that the registry serves. */
@@ -51,7 +52,12 @@ final class Census {
             throw new RegistryException("the registry does not serve data centre " + only + "; check the URL");
         }
         List<Node> inUse = new ArrayList<>();
-        LeaseRecord.parseAll(listing).forEach((nodeId, record) -> {
+        LeaseRecord.Listing records = LeaseRecord.parseAll(listing);
+        List<Integer> corrupt = records.corrupt().stream()
+                .filter(nodeId -> free.containsKey(nodeId / perDatacenter))
+                .toList();
+        corrupt.forEach(nodeId -> free.merge(nodeId / perDatacenter, -1, Integer::sum));
+        records.records().forEach((nodeId, record) -> {
             boolean released = record.isReleased();
             int datacenter = nodeId / perDatacenter;
             // The store's clock may be rounded down to a second, which must not make a fresh release look unfinished.
@@ -65,6 +71,6 @@ final class Census {
                 free.computeIfPresent(datacenter, (unused, count) -> count - 1);
             }
         });
-        return new Nodes(registry, List.copyOf(inUse), Collections.unmodifiableSortedMap(free));
+        return new Nodes(registry, List.copyOf(inUse), Collections.unmodifiableSortedMap(free), corrupt);
     }
 }

@@ -1,6 +1,7 @@
 package io.mintmark;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.mintmark.mint.Dispenser;
 import io.mintmark.store.RegistryUrl;
@@ -28,6 +29,11 @@ public final class Mintmark implements IdSource, AutoCloseable {
     private Mintmark(Box box) {
         this.box = box;
         this.dispenser = box.dispenser;
+    }
+
+    /** The version of this library, or {@code unknown} if it does not run from its jar. */
+    public static String version() {
+        return requireNonNullElse(Mintmark.class.getPackage().getImplementationVersion(), "unknown");
     }
 
     public static Builder builder() {
@@ -162,6 +168,15 @@ public final class Mintmark implements IdSource, AutoCloseable {
                     "--max-clock-step " + text(step),
                     "0ms to 10s");
             options.maxClockStep = step;
+            return this;
+        }
+
+        /**
+         * Lets the box create the registry if the store has none. Otherwise it waits for {@link Registry#init}, so that a
+         * mistyped URL does not become a second registry. A file registry, {@link #store} and {@link #assumeNew} imply it.
+         */
+        public Builder create(boolean create) {
+            options.create = create;
             return this;
         }
 

@@ -37,6 +37,7 @@ final class Options {
     Layout layout = Layout.DEFAULT;
     Duration lease = Duration.ofSeconds(30);
     Duration maxClockStep = Duration.ofMillis(5);
+    boolean create;
     boolean assumeNew;
     Consumer<Alarm> alarmListener = alarm -> {};
     Clock clock = SystemClock.INSTANCE;
@@ -71,7 +72,11 @@ final class Options {
             throw new IllegalArgumentException("layout " + layout + " spans " + layout.epoch() + " to " + layout.end()
                     + ", and the clock reads " + now + "; correct the clock or the layout");
         }
-        return new Terms(layout, half, nodeId, lease.toMillis(), assumeNew, opened.isLocal(), Holders.newName());
+        // Nobody mistypes a store that the program made, and a folder is one machine's own.
+        boolean creates = create || store != null || opened.isLocal();
+        Terms.IfEmpty ifEmpty =
+                assumeNew ? Terms.IfEmpty.ASSUME_NEW : creates ? Terms.IfEmpty.CREATE : Terms.IfEmpty.WAIT;
+        return new Terms(layout, half, nodeId, lease.toMillis(), ifEmpty, opened.isLocal(), Holders.newName());
     }
 
     private void requireOwned(int pinned, int half) {

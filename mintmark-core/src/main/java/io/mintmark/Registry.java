@@ -19,9 +19,9 @@ import java.util.Objects;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
-/** Prepares and inspects a registry. Its methods throw {@link RegistryException} if the registry says no. */
+/** Prepares, inspects, repairs and moves a registry. Its methods throw {@link RegistryException} if the registry says no. */
 public final class Registry implements AutoCloseable {
-    private static final int MOST_TRIES = 10;
+    private static final int MOST_FENCES = 5;
 
     /**
      * What a registry is for.
@@ -36,7 +36,8 @@ public final class Registry implements AutoCloseable {
             List<Integer> datacenters,
             Duration longestLease,
             Instant notBefore,
-            @Nullable Settling settling) {}
+            @Nullable Settling settling,
+            Era era) {}
 
     /**
      * A node id that cannot be claimed now.
@@ -50,16 +51,35 @@ public final class Registry implements AutoCloseable {
      * The node ids of a registry, by the store's clock.
      *
      * @param free how many can be claimed, for each data centre that the registry serves
+     * @param corrupt the node ids whose records cannot be read
      */
-    public record Nodes(Description registry, List<Node> inUse, SortedMap<Integer, Integer> free) {}
+    public record Nodes(
+            Description registry, List<Node> inUse, SortedMap<Integer, Integer> free, List<Integer> corrupt) {}
+
+    /** One check of a store. If it does not hold, the detail names the remedy. */
+    public record Check(String name, boolean holds, String detail) {}
+
+    /** A record that no box can use, and what mending it risks. */
+    public record Damage(String key, String problem, String risk) {}
+
+    /**
+     * How far a move has come.
+     *
+     * @param moved how many node ids the new store has
+     * @param left how many the old store has
+     * @param holders the boxes that lease from the old store
+     */
+    public record Moved(int moved, int left, List<String> holders, boolean finished) {}
 
     private final Options options;
     private final Store store;
+    private final Records records;
     private final SecureRandom random = new SecureRandom();
 
     Registry(Options options) {
         this.options = options;
         this.store = options.openStore();
+        this.records = new Records(store);
     }
 
     /**
@@ -83,32 +103,99 @@ public final class Registry implements AutoCloseable {
         return asking(() -> Census.of(store.list(), store.clockMillis(), options.datacenter));
     }
 
+    /** What the registry is for, or null if the store has none. */
+    public @Nullable Description describe() {
+        return asking(() -> store.read(Header.KEY) == null) ? null : asking(this::description);
+    }
+
+    /** Undoes an {@link #init} that added the builder's data centre. The registry says no if a box of it has had a lease. */
+    public Description removeDatacenter() {
+        int datacenter = options.terms(store).datacenter();
+        return asking(() -> {
+            Header header = records.state().header();
+            if (header.datacenters().equals(List.of(datacenter))) {
+                throw new RegistryException(
+                        "it serves only data centre " + datacenter + ", so there is nothing to undo");
+            }
+            requireNeverLeased(header, datacenter);
+            records.update(
+                    Header.KEY,
+                    stored -> Census.registry(stored, null)
+                            .header()
+                            .servingOnly(1 - datacenter)
+                            .encode());
+            requireNeverLeased(header, datacenter); // A box may have claimed in between.
+            return description();
+        });
+    }
+
     /**
-     * Keeps node ids from being leased, while another generator uses them. The registry says no at the first that a box
-     * holds.
+     * Keeps node ids from being leased, while another generator uses them. If a box holds one of them, the registry says
+     * no, and none is reserved.
      *
-     * @throws IllegalArgumentException if the layout lacks one of them; nothing is reserved then
+     * @throws IllegalArgumentException if the layout lacks one of them
      */
     public Description reserve(List<Integer> nodeIds) {
-        return changeEach(nodeIds, (nodeId, record, header) -> {
-            if (record != null && record.isReserved()) {
-                return record;
-            }
-            if (record != null && !record.isReleased() && !record.isFreeAt(store.clockMillis())) {
-                throw new RegistryException("node id " + nodeId + " is held by " + record.holder()
-                        + "; stop that box, then reserve this and the remaining node ids");
-            }
-            return LeaseRecord.reserving(record == null ? 0 : record.mintUntilMillis(), random.nextLong());
+        return asking(() -> {
+            new Reservations(records, records.state().header(), random).reserve(nodeIds);
+            return description();
         });
     }
 
     /** Undoes {@link #reserve}. The node ids are free a lease later, in case the other generator's clock was ahead. */
     public Description unreserve(List<Integer> nodeIds) {
-        return changeEach(
-                nodeIds,
-                (nodeId, record, header) -> record != null && record.isReserved()
-                        ? record.unreserved(store.clockMillis() + header.longestLeaseMillis(), random.nextLong())
-                        : record);
+        return asking(() -> {
+            new Reservations(records, records.state().header(), random).undo(nodeIds);
+            return description();
+        });
+    }
+
+    /** Checks the store and the registry in it. Trouble is a check that does not hold, and not an exception. */
+    public List<Check> check() {
+        return new Checkup(records, options, random).run();
+    }
+
+    /** Lists the corrupt records, and the bounds that lie far in the future. It changes nothing. */
+    public List<Damage> findDamage() {
+        return asking(() -> new Repairs(records, random).find());
+    }
+
+    /** Mends what {@link #findDamage} lists, at the risk that each entry names, and returns what it mended. */
+    public List<Damage> repair() {
+        return asking(() -> {
+            // A clock that is behind would take live bounds for future ones.
+            if (Math.abs(options.clock.wallMillis() - store.clockMillis())
+                    > records.state().header().longestLeaseMillis() / 3) {
+                throw new RegistryException(
+                        "its clock and this machine's differ by over a third of a lease; correct that first");
+            }
+            return new Repairs(records, random).mend();
+        });
+    }
+
+    /**
+     * Hands the free node ids over to an empty store, while boxes run on both. Run it again to hand over more; it is safe
+     * to stop at any point. It waits until this registry has settled.
+     *
+     * @param finish whether to hand over the rest and close this store for good, which needs all boxes gone from it
+     */
+    public Moved moveTo(Registry target, boolean finish) {
+        return asking(() -> {
+            RegistryState state = records.state();
+            if (state.fence().move().role() == Fence.Role.CLOSED) {
+                return Move.finish(state, target.records);
+            }
+            Header header = state.header();
+            Terms terms = new Terms(
+                    Layout.parse(header.layout()),
+                    header.datacenters().get(0),
+                    null,
+                    header.longestLeaseMillis(),
+                    Terms.IfEmpty.CREATE,
+                    store.isLocal(),
+                    "move");
+            return new Move(records, target.records, awaitSettled(terms), terms, random).run(finish);
+        });
     }
 
     @Override
@@ -120,13 +207,13 @@ public final class Registry implements AutoCloseable {
         Terms terms = options.terms(store);
         return asking(() -> {
             long floorMillis = above == null ? 0 : above.toEpochMilli();
-            boolean raises = above != null && (store.read(Header.KEY) == null || state().floorMillis() < floorMillis);
+            boolean raises = above != null
+                    && (store.read(Header.KEY) == null || records.state().floorMillis() < floorMillis);
             if (raises) {
                 requireReachable(requireNonNull(above), terms);
                 requireNoLease();
             }
-            RegistryState after =
-                    new RegistrySetup(terms, floorMillis, options.clock, random).run(request -> request.sendTo(store));
+            RegistryState after = setUp(terms, floorMillis);
             if (raises) {
                 requireNoLease(); // A box that claimed in between has read the old floor.
             }
@@ -134,8 +221,46 @@ public final class Registry implements AutoCloseable {
         });
     }
 
-    private RegistryState state() throws StoreException {
-        return Census.registry(store.read(Header.KEY), store.read(Fence.KEY));
+    private RegistryState setUp(Terms terms, long floorMillis) {
+        return new RegistrySetup(terms, floorMillis, options.clock, random).run(request -> request.sendTo(store));
+    }
+
+    private RegistryState awaitSettled(Terms terms) throws StoreException {
+        for (int fences = 0; fences < MOST_FENCES; fences++) {
+            RegistryState state = setUp(terms, 0);
+            long storeMillis = store.clockMillis();
+            Settling settling = state.settlingAt(storeMillis);
+            if (settling == null) {
+                return state;
+            }
+            System.getLogger("io.mintmark").log(System.Logger.Level.INFO, "waiting: " + settling);
+            try {
+                Thread.sleep(settling.until().toEpochMilli() - storeMillis + 1000);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new RegistryException("interrupted while it was settling");
+            }
+        }
+        throw new RegistryException("it is fenced again and again; find out why its store keeps restarting");
+    }
+
+    private Description description() throws StoreException {
+        return Census.describe(records.state(), store.clockMillis());
+    }
+
+    private void requireNeverLeased(Header header, int datacenter) throws StoreException {
+        int count = Layout.parse(header.layout()).nodeIdsPerDatacenter();
+        LeaseRecord.parseAll(store.list())
+                .records()
+                .subMap(datacenter * count, (datacenter + 1) * count)
+                .forEach((nodeId, record) -> {
+                    if (!record.isReserved()) {
+                        throw new RegistryException(
+                                "node id " + nodeId + " of data centre " + datacenter
+                                        + " has been leased here. If that "
+                                        + "data centre has another registry too, stop the boxes that use this one, and audit their IDs");
+                    }
+                });
     }
 
     private void requireReachable(Instant above, Terms terms) throws StoreException {
@@ -159,40 +284,6 @@ public final class Registry implements AutoCloseable {
         }
     }
 
-    private Description changeEach(List<Integer> nodeIds, RecordChange change) {
-        return asking(() -> {
-            RegistryState state = state();
-            Header header = state.header();
-            Description registry = Census.describe(state, store.clockMillis());
-            int count = 2 * registry.layout().nodeIdsPerDatacenter();
-            for (int nodeId : nodeIds) {
-                if (nodeId < 0 || nodeId >= count) {
-                    throw new IllegalArgumentException(
-                            "node id " + nodeId + " is out of range; use 0 to " + (count - 1));
-                }
-            }
-            for (int nodeId : nodeIds) {
-                update(LeaseRecord.key(nodeId), stored -> {
-                    LeaseRecord next =
-                            change.of(nodeId, stored == null ? null : LeaseRecord.parse(nodeId, stored), header);
-                    return next == null ? null : next.encode();
-                });
-            }
-            return registry;
-        });
-    }
-
-    private void update(String key, Change change) throws StoreException {
-        for (int tries = 0; tries < MOST_TRIES; tries++) {
-            String stored = store.read(key);
-            String next = change.of(stored);
-            if (next == null || next.equals(stored) || store.compareAndSet(key, stored, next)) {
-                return;
-            }
-        }
-        throw new RegistryException("its record " + key + " keeps changing; try again");
-    }
-
     private <T> T asking(Question<T> question) {
         try {
             return question.ask();
@@ -203,15 +294,5 @@ public final class Registry implements AutoCloseable {
 
     private interface Question<T> {
         T ask() throws StoreException;
-    }
-
-    private interface Change {
-        @Nullable
-        String of(@Nullable String stored) throws StoreException;
-    }
-
-    private interface RecordChange {
-        @Nullable
-        LeaseRecord of(int nodeId, @Nullable LeaseRecord stored, Header header) throws StoreException;
     }
 }

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param lease the whole length of its lease
  * @param clockOffset how far its clock is ahead of the store's, or null if it has not read that
  *     clock; etcd and Kubernetes round theirs down to a second
+ * @param registry where its registry is, with no password
+ * @param era the registry's era when the box last looked, or null until it has
  * @param registryCreated when its registry was created, or created again after a wipe; null if that is not known
  * @param settling why its registry is settling and until when, or null if it is not
  */
@@ -30,6 +32,8 @@ public record Status(
         Duration leaseRemaining,
         Duration lease,
         @Nullable Duration clockOffset,
+        String registry,
+        @Nullable Era era,
         @Nullable Instant registryCreated,
         @Nullable Settling settling) {
 

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mintmark.clock.ManualClock;
+import io.mintmark.lease.LeaseRecord;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,6 +20,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** Reservations and bounds, on a clock that stands at 2027-01-01T00:00:00Z until it is stepped. */
 class RegistryTest {
     private static final long X = 2138787284382666759L;
+
+    private static final long YEAR_MILLIS = Duration.ofDays(365).toMillis();
 
     private final ManualClock clock = new ManualClock();
 
@@ -50,7 +54,7 @@ class RegistryTest {
         try (Mintmark holder = box().nodeId(3).open()) {
             Registry registry = box().openRegistry();
 
-            assertThatThrownBy(() -> registry.reserve(List.of(3)))
+            assertThatThrownBy(() -> registry.reserve(List.of(2, 3)))
                     .hasMessageContaining("held by " + holder.status().holder());
             assertThatIllegalArgumentException()
                     .isThrownBy(() -> registry.reserve(List.of(4, 1024)))
@@ -115,6 +119,79 @@ class RegistryTest {
             assertThat(box.nodes(Duration.ofHours(1)).join()).isSameAs(first);
             assertThat(box.nodes(Duration.ZERO).join().free()).isEqualTo(Map.of(0, 510));
         }
+    }
+
+    @Test
+    void aDataCentreThatWasAddedByMistakeIsRemovedUntilOneOfItsIdsIsLeased() {
+        box().datacenter(1).openRegistry().init();
+        Registry mistaken = box().datacenter(0).openRegistry();
+        mistaken.init();
+        assertThat(mistaken.removeDatacenter().datacenters()).containsExactly(1);
+        assertThatThrownBy(box().datacenter(1).openRegistry()::removeDatacenter)
+                .hasMessageContaining("nothing to undo");
+
+        mistaken.init();
+        box().nodeId(511).open().close();
+        assertThatThrownBy(mistaken::removeDatacenter)
+                .hasMessageContaining("node id 511 of data centre 0 has been leased");
+        assertThat(mistaken.describe().datacenters()).containsExactly(0, 1);
+    }
+
+    @Test
+    void nodeIdsThatAClockAYearAheadUsedUpAreRepaired() {
+        Registry registry = box().openRegistry();
+        registry.init();
+        registry.reserve(List.of(600));
+        clock.step(YEAR_MILLIS);
+        List<Mintmark> ahead =
+                Stream.generate(() -> box().lanes(64).open()).limit(8).toList();
+        ahead.forEach(Mintmark::nextId);
+        ahead.forEach(Mintmark::close);
+        clock.step(-YEAR_MILLIS);
+        assertThat(registry.nodes().free()).isEqualTo(Map.of(0, 0));
+        assertThat(registry.check())
+                .filteredOn(check -> !check.holds())
+                .map(Registry.Check::name)
+                .containsExactly("node ids", "records");
+
+        assertThat(registry.findDamage())
+                .hasSize(512)
+                .allMatch(damage ->
+                        damage.problem().contains("2028-01-01") && damage.risk().contains("minted again"))
+                .isEqualTo(registry.repair());
+        clock.pass(1);
+        try (Mintmark box = box().open()) {
+            assertThat(box.layout().decode(box.nextId()).time()).isEqualTo("2027-01-01T00:00:00.001Z");
+        }
+        assertThat(registry.findDamage()).isEmpty();
+    }
+
+    @Test
+    void aBoundThatWasNotReleasedIsRepairedOnlyToTheSettlingTime() throws IOException {
+        Registry registry = box().openRegistry();
+        registry.init();
+        Files.writeString(folder.resolve("node-3"), new LeaseRecord(ManualClock.T + YEAR_MILLIS, "web-1", 9).encode());
+        Files.writeString(folder.resolve("node-4"), "junk");
+        try (Mintmark patient = box().nodeId(5).lease(Duration.ofHours(1)).open()) {
+            assertThat(registry.repair())
+                    .map(Registry.Damage::risk)
+                    .anyMatch(risk -> risk.contains("stop web-1 first"));
+            assertThat(registry.nodes().inUse())
+                    .map(Registry.Node::mintUntil)
+                    .containsExactly(
+                            Instant.parse("2027-01-01T00:00:42Z"),
+                            Instant.parse("2027-01-01T00:00:42Z"),
+                            patient.status().mintUntil());
+        }
+    }
+
+    @Test
+    void aFloorAYearAheadIsRepaired() {
+        clock.step(YEAR_MILLIS);
+        box().openRegistry().initAbove(X + (YEAR_MILLIS << 22));
+        clock.step(-YEAR_MILLIS);
+        assertThat(box().openRegistry().repair()).map(Registry.Damage::key).containsExactly("header");
+        assertThat(box().openRegistry().describe().notBefore()).isEqualTo("2027-01-01T00:00:00Z");
     }
 
     @Test

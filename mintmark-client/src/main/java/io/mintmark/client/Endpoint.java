@@ -7,6 +7,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
+import io.mintmark.Era;
 import io.mintmark.Layout;
 import io.mintmark.store.RegistryUrl;
 import java.io.IOException;
@@ -16,7 +17,9 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLEncoder;
 import java.net.UnknownHostException;
+import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.Instant;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +39,11 @@ final class Endpoint {
      * @param origin null until it has reached its registry
      * @param unreadiness null if it can mint
      */
-    record Report(@Nullable Origin origin, @Nullable Trouble unreadiness) {}
+    record Report(
+            @Nullable Origin origin,
+            @Nullable Era era,
+            String version,
+            @Nullable Trouble unreadiness) {}
 
     private final String base;
     private final int timeoutMillis;
@@ -75,9 +82,30 @@ final class Endpoint {
                             text(status, "registryId"),
                             Layout.parse(text(status, "layout")));
             boolean ready = origin != null && text(status, "ready").equals("true");
-            return new Report(origin, ready ? null : problem(status, "not ready"));
-        } catch (IllegalArgumentException e) {
+            return new Report(
+                    origin, era(status), text(status, "version"), ready ? null : problem(status, "not ready"));
+        } catch (IllegalArgumentException | DateTimeException e) {
             throw new Trouble("its status is not a Mintmark box's: " + e.getMessage());
+        }
+    }
+
+    BoxReport describe() {
+        try {
+            Report report = report();
+            Origin origin = report.origin;
+            return new BoxReport(
+                    base,
+                    origin == null
+                            ? null
+                            : new BoxReport.Identity(
+                                    report.version,
+                                    origin.datacenter(),
+                                    origin.registryId(),
+                                    origin.layout(),
+                                    report.era),
+                    report.unreadiness == null ? null : report.unreadiness.getMessage());
+        } catch (Trouble trouble) {
+            return new BoxReport(base, null, trouble.getMessage());
         }
     }
 
@@ -130,6 +158,16 @@ final class Endpoint {
                             ? "unknown host"
                             : requireNonNullElse(e.getMessage(), e.toString()));
         }
+    }
+
+    private static @Nullable Era era(JsonObject status) {
+        return status.get("era") instanceof JsonObject era
+                ? new Era(
+                        text(era, "name"),
+                        Instant.parse(text(era, "since")),
+                        Instant.parse(text(era, "checked")),
+                        text(era, "move").isEmpty() ? null : text(era, "move"))
+                : null;
     }
 
     private static Trouble problem(JsonObject body, String otherwise) {

@@ -42,8 +42,7 @@ public final class MintmarkClient implements IdSource, AutoCloseable {
 
     private MintmarkClient(Builder builder) {
         List<Roster.Member> members = new ArrayList<>();
-        builder.localByUrl.forEach((url, local) ->
-                members.add(new Roster.Member(new Endpoint(url, builder.timeout, builder.token, builder.tls), local)));
+        builder.localByUrl.forEach((url, local) -> members.add(new Roster.Member(builder.endpoint(url), local)));
         roster = new Roster(members, threads);
         Fetcher fetcher = new Fetcher(roster, threads, builder.hedgeAfter);
         Duration timeout = builder.timeout;
@@ -184,6 +183,17 @@ public final class MintmarkClient implements IdSource, AutoCloseable {
                 client.close();
                 throw e;
             }
+        }
+
+        /** Asks each box for its status, and builds no client. */
+        public List<BoxReport> reports() {
+            return localByUrl.keySet().stream()
+                    .map(url -> endpoint(url).describe())
+                    .toList();
+        }
+
+        private Endpoint endpoint(String url) {
+            return new Endpoint(url, timeout, token, tls);
         }
 
         private static Duration inRange(String name, Duration value) {

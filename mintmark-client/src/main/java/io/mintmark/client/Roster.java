@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.mintmark.Era;
 import io.mintmark.Refusal;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -16,11 +18,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Which boxes may be asked. A box is in service from a probe that finds it ready until it fails or is slow; while it is
- * out, it is probed. No box is let in whose IDs could collide with those of a box that was let in before.
+ * out, it is probed. No box is let in whose IDs could collide with those of a box that was let in before. Boxes in
+ * service are probed too, now and then, since a live copy of a registry shows only over time.
  */
 final class Roster {
     private static final Logger LOG = System.getLogger("io.mintmark.client");
+    private static final String LIVE_COPY = "it uses a live copy of that box's registry";
     private static final long PROBE_EVERY_MILLIS = 200;
+    private static final long REVIEW_EVERY_MILLIS = 5000;
+    private static final long REPORT_LIFE_NANOS = MILLISECONDS.toNanos(3 * REVIEW_EVERY_MILLIS);
     private static final long FIRST_REPORT_PATIENCE_MILLIS = 1000;
     private static final long OTHER_REPORTS_PATIENCE_MILLIS = 250;
 
@@ -33,6 +39,8 @@ final class Roster {
         private final boolean local;
         private @Nullable Origin admitted;
         private @Nullable Origin reported;
+        private @Nullable Era era;
+        private long heardNanos;
         private @Nullable Trouble trouble = new Trouble("no answer yet");
         private @Nullable String objection;
         private boolean probing = true;
@@ -48,6 +56,15 @@ final class Roster {
             return admitted != null
                     && admitted.canCollideWith(origin)
                     && requireNonNull(reported).canCollideWith(origin);
+        }
+
+        /** This box's era, if that was lately the era of the other box's registry and data centre. */
+        private @Nullable Era eraBeside(Member other) {
+            boolean comparable = this != other
+                    && other.era != null
+                    && Objects.equals(reported, other.reported)
+                    && System.nanoTime() - heardNanos < REPORT_LIFE_NANOS;
+            return comparable ? era : null;
         }
     }
 
@@ -82,6 +99,9 @@ final class Roster {
                 }
             }
             open = true;
+        }
+        if (members.size() > 1) {
+            later(REVIEW_EVERY_MILLIS, this::review);
         }
     }
 
@@ -140,8 +160,23 @@ final class Roster {
         member.trouble = trouble;
         if (!member.probing && !closed) {
             member.probing = true;
-            CompletableFuture.delayedExecutor(PROBE_EVERY_MILLIS, MILLISECONDS, threads)
-                    .execute(() -> probe(member));
+            later(PROBE_EVERY_MILLIS, () -> probe(member));
+        }
+    }
+
+    private synchronized void review() {
+        for (Member member : members) {
+            if (!member.probing) {
+                member.probing = true;
+                later(0, () -> probe(member));
+            }
+        }
+        later(REVIEW_EVERY_MILLIS, this::review);
+    }
+
+    private void later(long millis, Runnable work) {
+        if (!closed) {
+            CompletableFuture.delayedExecutor(millis, MILLISECONDS, threads).execute(work);
         }
     }
 
@@ -163,11 +198,17 @@ final class Roster {
     private synchronized void heard(Member member, Endpoint.Report report) {
         member.probing = false;
         Origin origin = report.origin();
+        member.era = report.era();
+        member.heardNanos = System.nanoTime();
         if (origin != null && !admit(member, origin)) {
             return;
         }
         if (report.unreadiness() != null) {
             failed(member, report.unreadiness());
+            return;
+        }
+        if (member.trouble != null && isInDoubt(member)) {
+            takeOut(member, new Trouble("its registry is in another era than that of the boxes in service"));
             return;
         }
         if (member.logged) {
@@ -180,18 +221,37 @@ final class Roster {
     private boolean admit(Member member, Origin origin) {
         member.reported = origin;
         for (Member other : members) {
+            Era otherEra = other.eraBeside(member);
             if (other != member && other.clashesWith(origin)) {
-                String objection =
-                        "it could mint the same IDs as " + other.endpoint + ": it has " + origin + ", and that box has "
-                                + other.admitted + "; give all boxes one layout, and each data centre one registry";
-                member.logged &= objection.equals(member.objection); // Worth a line even if the box was out already.
-                member.objection = objection;
-                failed(member, new Trouble(objection));
+                object(member, other, "it has " + origin + ", and that box has " + other.admitted);
                 return false;
+            }
+            if (otherEra != null && otherEra.hasLiveCopy(requireNonNull(member.era))) {
+                object(member, other, LIVE_COPY);
+                return false;
+            }
+            if (otherEra != null && requireNonNull(member.era).hasLiveCopy(otherEra)) {
+                object(other, member, LIVE_COPY);
             }
         }
         member.admitted = origin;
         member.objection = null;
         return true;
+    }
+
+    /** After a failover the others soon report the new era too. Until they do, it may be that of a copy. */
+    private boolean isInDoubt(Member member) {
+        return members.stream().anyMatch(other -> {
+            Era otherEra = other.eraBeside(member);
+            return other.trouble == null && otherEra != null && !otherEra.agreesWith(requireNonNull(member.era));
+        });
+    }
+
+    private void object(Member member, Member other, String why) {
+        String objection = "it could mint the same IDs as " + other.endpoint + ": " + why
+                + "; give all boxes one layout, and each data centre one registry";
+        member.logged &= objection.equals(member.objection); // Worth a line even if the box was out already.
+        member.objection = objection;
+        failed(member, new Trouble(objection));
     }
 }

@@ -165,6 +165,22 @@ class MintmarkClientTest {
     }
 
     @Test
+    void aBoxInServiceIsPutOutOnceItsNewEraProvesToBeACopys() {
+        one.reportEra("old", 0, 100);
+        two.reportEra("old", 0, 100);
+        client = both().build();
+        two.reportEra("new", 105, 105);
+        int probes = two.probes.get();
+        Await.until("it has been probed", () -> two.probes.get() > probes);
+        awaitServing(1, 2);
+
+        one.reportEra("old", 0, 110);
+        awaitServing(1);
+        one.reportEra("new", 105, 120);
+        awaitServing(1, 2);
+    }
+
+    @Test
     void prefetchedIdsAreUniqueAndNeedFewRequests() throws Exception {
         client = both().prefetch(1000, NEVER).build();
         List<long[]> ids = Together.run(

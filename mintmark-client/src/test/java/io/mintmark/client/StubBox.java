@@ -10,6 +10,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -25,6 +26,7 @@ final class StubBox implements AutoCloseable {
     volatile String registryId = "r1";
     volatile String layout = "mintmark";
     volatile int datacenter;
+    volatile String era = "null";
     volatile UnaryOperator<String> damage = UnaryOperator.identity();
     final AtomicInteger requests = new AtomicInteger();
     final AtomicInteger probes = new AtomicInteger();
@@ -55,6 +57,11 @@ final class StubBox implements AutoCloseable {
         return "http://127.0.0.1:" + server.getAddress().getPort();
     }
 
+    void reportEra(String name, int sinceSecond, int checkedSecond) {
+        era = "{name:'%s',since:'%s',checked:'%s'}"
+                .formatted(name, Instant.ofEpochSecond(sinceSecond), Instant.ofEpochSecond(checkedSecond));
+    }
+
     void freeze() {
         thawed = new CompletableFuture<>();
     }
@@ -79,8 +86,8 @@ final class StubBox implements AutoCloseable {
             send(
                     exchange,
                     200,
-                    "{\"ready\":%s,\"code\":\"%s\",\"detail\":\"as told\",\"datacenter\":%d,\"registryId\":\"%s\",\"layout\":\"%s\"}"
-                            .formatted(code == null, code, datacenter, registryId, layout));
+                    "{\"ready\":%s,\"code\":\"%s\",\"detail\":\"as told\",\"datacenter\":%d,\"registryId\":\"%s\",\"layout\":\"%s\",\"era\":%s}"
+                            .formatted(code == null, code, datacenter, registryId, layout, era));
         } else if (!query.endsWith("registry=" + registryId)) {
             send(exchange, 409, "{\"code\":\"wrong_box\"}");
         } else if (code != null) {

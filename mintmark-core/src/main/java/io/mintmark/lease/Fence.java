@@ -20,7 +20,14 @@ import org.jspecify.annotations.Nullable;
  * @param token random for each mark
  */
 public record Fence(
-        String era, Cause cause, long fromMillis, long untilMillis, long floorMillis, long createdMillis, long token) {
+        String era,
+        Cause cause,
+        long fromMillis,
+        long untilMillis,
+        long floorMillis,
+        long createdMillis,
+        Move move,
+        long token) {
     public static final String KEY = "fence";
     static final long UNDATED = -1;
 
@@ -30,7 +37,22 @@ public record Fence(
     static final Pattern ERA = Pattern.compile("[!-~]{0,200}");
     private static final Pattern TEXT = Pattern.compile("era=(" + ERA + ") cause=("
             + Stream.of(Cause.values()).map(Cause::toString).collect(Collectors.joining("|"))
-            + ") from=(-1|\\d{1,18}) until=(\\d{1,18}) floor=(\\d{1,18}) created=(\\d{1,18}) token=([0-9a-f]{16})");
+            + ") from=(-1|\\d{1,18}) until=(\\d{1,18}) floor=(\\d{1,18}) created=(\\d{1,18})"
+            + " move=(none|source|target|closed):([0-9a-f]{16}) token=([0-9a-f]{16})");
+
+    /** This store's part in a move of the registry. */
+    public enum Role {
+        NONE,
+        SOURCE,
+        TARGET,
+        /** The registry has left this store for good. */
+        CLOSED
+    }
+
+    /** The two stores of a move have the same random id for it. */
+    public record Move(Role role, long id) {
+        public static final Move NONE = new Move(Role.NONE, 0);
+    }
 
     /** Why a registry was fenced. */
     public enum Cause {
@@ -58,7 +80,7 @@ public record Fence(
     }
 
     /** Returns null for a missing or damaged fence. Either is safe to replace with a new one. */
-    static @Nullable Fence parse(@Nullable String text) {
+    public static @Nullable Fence parse(@Nullable String text) {
         Matcher fields = TEXT.matcher(text == null ? "" : text);
         return !fields.matches()
                 ? null
@@ -69,12 +91,17 @@ public record Fence(
                         Long.parseLong(fields.group(4)),
                         Long.parseLong(fields.group(5)),
                         Long.parseLong(fields.group(6)),
-                        HexFormat.fromHexDigitsToLong(fields.group(7)));
+                        new Move(
+                                Role.valueOf(fields.group(7).toUpperCase(Locale.ROOT)),
+                                HexFormat.fromHexDigitsToLong(fields.group(8))),
+                        HexFormat.fromHexDigitsToLong(fields.group(9)));
     }
 
     public String encode() {
         return "era=" + era + " cause=" + cause + " from=" + fromMillis + " until=" + untilMillis + " floor="
-                + floorMillis + " created=" + createdMillis + " token="
+                + floorMillis + " created=" + createdMillis + " move="
+                + move.role.name().toLowerCase(Locale.ROOT) + ":"
+                + HexFormat.of().toHexDigits(move.id) + " token="
                 + HexFormat.of().toHexDigits(token);
     }
 
@@ -92,15 +119,23 @@ public record Fence(
     /** Dates the mark. It never ends before the fence that it replaced. */
     Fence dated(long storeMillis, Header header) {
         long settledMillis = Math.max(untilMillis, storeMillis + lengthMillis(header));
-        return new Fence(era, cause, storeMillis, settledMillis, floorMillis, createdMillis, token);
+        return new Fence(era, cause, storeMillis, settledMillis, floorMillis, createdMillis, move, token);
     }
 
     /** Dates the mark of a store that is known to have forgotten nothing. */
     Fence settled() {
-        return new Fence(era, cause, 0, 0, floorMillis, createdMillis, token);
+        return new Fence(era, cause, 0, 0, floorMillis, createdMillis, move, token);
     }
 
-    Fence above(long millis) {
-        return new Fence(era, cause, fromMillis, untilMillis, Math.max(floorMillis, millis), createdMillis, token);
+    public Fence withFloor(long millis) {
+        return new Fence(era, cause, fromMillis, untilMillis, millis, createdMillis, move, token);
+    }
+
+    public Fence withMove(Move next) {
+        return new Fence(era, cause, fromMillis, untilMillis, floorMillis, createdMillis, next, token);
+    }
+
+    public Fence inEra(String other) {
+        return new Fence(other, cause, fromMillis, untilMillis, floorMillis, createdMillis, move, token);
     }
 }

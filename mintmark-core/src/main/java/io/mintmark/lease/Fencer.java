@@ -45,6 +45,10 @@ final class Fencer {
         lostAfterMillis = Math.max(lostAfterMillis, afterMillis);
     }
 
+    boolean hasKnownHeader(Look look) {
+        return known != null && known.header().encode().equals(look.headerText());
+    }
+
     boolean isCurrent(Look look) {
         Fence fence = look.fence();
         return fence != null && fence.isDated() && causeToFence(look) == null;
@@ -126,7 +130,9 @@ final class Fencer {
 
     /** Having known a registry here, a box knows that the store is not new, whatever it was told to assume. */
     private boolean isKnownNew(Fence fence) {
-        return fence.cause() == Cause.CREATED && known == null && (terms.assumeNew() || terms.localStore());
+        return fence.cause() == Cause.CREATED
+                && known == null
+                && (terms.ifEmpty() == Terms.IfEmpty.ASSUME_NEW || terms.localStore());
     }
 
     private void mark(Look look, @Nullable RegistryState found, Cause cause, Runnable lookAgain) {
@@ -140,6 +146,7 @@ final class Fencer {
                         old == null ? 0 : old.floorMillis(),
                         known == null ? 0 : known.fence().floorMillis()),
                 found != null ? found.fence().createdMillis() : look.clock().storeMillis(),
+                old == null ? Fence.Move.NONE : old.move(),
                 context.random.nextLong());
         context.store.swap(Fence.KEY, look.fenceText(), mark.encode(), done -> {
             if (done) {
@@ -186,6 +193,7 @@ final class Fencer {
     }
 
     private void requireOwn(RegistryState found) {
+        found.requireOpen();
         if (known == null) {
             found.header().requireAdmits(terms);
             return;
@@ -207,6 +215,9 @@ final class Fencer {
     }
 
     private void accept(RegistryState found, ClockReading clock) {
+        if (known == null || !known.header().registryId().equals(found.header().registryId())) {
+            context.log("using registry " + found.header().registryId());
+        }
         Settling settling = found.settlingAt(clock.storeMillis());
         if (settling != null
                 && (known == null || known.fence().token() != found.fence().token())) {

@@ -59,7 +59,20 @@ public record Header(
 
     /** This header, with no new grant up to that millisecond. */
     public Header startingAfter(long millis) {
-        return new Header(registryId, layout, datacenters, longestLeaseMillis, Math.max(notBeforeMillis, millis));
+        return withNotBefore(Math.max(notBeforeMillis, millis));
+    }
+
+    public Header withNotBefore(long millis) {
+        return new Header(registryId, layout, datacenters, longestLeaseMillis, millis);
+    }
+
+    public Header servingOnly(int datacenter) {
+        return new Header(registryId, layout, List.of(datacenter), longestLeaseMillis, notBeforeMillis);
+    }
+
+    /** Every grant ends within this time of the store's clock. */
+    public long settlingMillis() {
+        return ClockGate.settlingMillis(longestLeaseMillis);
     }
 
     /** This header, widened to the data centre and the lease of the terms. The layout never changes. */

@@ -178,7 +178,13 @@ final class Lanes {
     /** Reads the record, and tells whether it is still one of the two that the lease expects. */
     private void resolve(HeldLease lease, Pass pass, Consumer<Boolean> then) {
         context.store.read(LeaseRecord.key(lease.nodeId), text -> {
-            LeaseRecord found = text == null ? null : LeaseRecord.parse(lease.nodeId, text);
+            LeaseRecord found = text == null ? null : LeaseRecord.parseOrNull(text);
+            if (text != null && found == null) {
+                context.raise(Kind.RECORD_CORRUPT, LeaseRecord.describeCorrupt(lease.nodeId));
+                leases.remove(lease);
+                then.accept(false);
+                return;
+            }
             boolean landed = Objects.equals(found, lease.inDoubt);
             boolean intact = landed || Objects.equals(found, lease.stored);
             if (landed) {

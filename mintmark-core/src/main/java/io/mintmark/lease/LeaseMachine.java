@@ -41,12 +41,16 @@ final class LeaseMachine {
     /** Whether any round has ended with all that the box can get. */
     boolean attempted;
 
+    /** A time on the store's clock after which the known fence was still there. */
+    long checkedMillis;
+
     long nextRoundNanos;
 
     private final Context context;
     private final Terms terms;
     private final int laneCount;
     private ClockGate gate = ClockGate.UNSET;
+    private long lastStoreMillis;
     private int looks;
 
     LeaseMachine(Context context, int laneCount) {
@@ -93,19 +97,32 @@ final class LeaseMachine {
 
     private void look() {
         if (looks++ < MOST_LOOKS) {
-            Look.take(context.store, this::onLook);
+            Look.take(
+                    context.store,
+                    this::onLook,
+                    terms.mayCreate() || fencer.known() != null ? null : this::onNoRegistry);
         } else {
             rest(1 + context.random.nextLong(MOST_JITTER_MILLIS)); // Other boxes keep winning.
         }
     }
 
+    private void onNoRegistry() {
+        waitFor("there is no registry here; check the URL or, for a new fleet, create one with: mintmark init "
+                + "--registry URL --datacenter " + terms.datacenter() + " (or start a box with --create)");
+    }
+
     private void onLook(Look look) {
         ClockReading clock = look.clock();
         Fence current = fencer.isCurrent(look) ? look.fence() : null;
+        if (!fencer.hasKnownHeader(look)) {
+            lanes.matching(lease -> lease.grant == null).forEach(lanes::abandon); // It may no longer admit the claim.
+        }
         lanes.confirm(current, clock);
+        long beforeLookMillis = lastStoreMillis;
         if (!passesGate(clock) || fencer.repair(look, this::look)) {
             return;
         }
+        checkedMillis = current == null ? checkedMillis : beforeLookMillis;
         RegistryState registry = current == null ? null : fencer.known();
         if (registry != null) {
             reviewSpareId(registry);
@@ -156,6 +173,12 @@ final class LeaseMachine {
                 .map(lease -> lease.nodeId)
                 .toList();
         Vacancies vacancies = new Vacancies(terms, listing, own, now.wallMillis(), gate.agreedMillis(now));
+        String corruption = vacancies.corruption();
+        if (corruption == null) {
+            context.clear(Kind.RECORD_CORRUPT);
+        } else {
+            context.raise(Kind.RECORD_CORRUPT, corruption);
+        }
         List<HeldLease> spares = lanes.matching(HeldLease::isTemporary);
         for (int lane = 0; lane < wanted; lane++) {
             OptionalInt choice = vacancies.take(settling, context.random.nextLong());
@@ -189,6 +212,7 @@ final class LeaseMachine {
     private boolean passesGate(ClockReading clock) {
         long leaseMillis = terms.leaseMillis();
         gate = gate.seeing(clock);
+        lastStoreMillis = clock.storeMillis();
         if (!gate.isOpen(clock.now(), leaseMillis)) {
             if (clock.isBoxAhead(leaseMillis)) {
                 context.raise(Kind.CLOCK_AHEAD, clock.describeSkew());

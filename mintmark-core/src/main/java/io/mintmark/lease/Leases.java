@@ -32,6 +32,7 @@ public final class Leases {
      *
      * @param held the grants that the mint may use
      * @param registry the registry when it was last found in order
+     * @param checkedMillis when that was, on the store's clock
      * @param hindrance why an attempt failed, if any did
      * @param rejection why the box cannot start, if somebody has to mend that
      * @param attempted whether the box has tried for all its lanes
@@ -39,6 +40,7 @@ public final class Leases {
     public record View(
             List<Grant> held,
             @Nullable RegistryState registry,
+            long checkedMillis,
             @Nullable Refusal hindrance,
             @Nullable String rejection,
             boolean attempted) {}
@@ -48,7 +50,7 @@ public final class Leases {
     private final Context context;
     private final Mint mint;
     private final LeaseMachine machine;
-    private volatile View view = new View(List.of(), null, STARTING, null, false);
+    private volatile View view = new View(List.of(), null, 0, STARTING, null, false);
     private volatile @Nullable Now storeReading;
     private boolean closed;
 
@@ -139,6 +141,7 @@ public final class Leases {
         view = new View(
                 held,
                 machine.fencer.known(),
+                machine.checkedMillis,
                 hindrance != null ? hindrance.refusal() : starting ? STARTING : null,
                 hindrance != null && hindrance.permanent() && starting
                         ? hindrance.refusal().detail()

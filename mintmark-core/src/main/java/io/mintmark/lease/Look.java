@@ -14,15 +14,20 @@ record Look(
         String era,
         ClockReading clock) {
 
-    static void take(StoreCalls store, Consumer<Look> then) {
-        store.read(Fence.KEY, fenceText -> {
-            Fence fence = Fence.parse(fenceText);
-            store.read(
-                    Header.KEY,
-                    headerText -> store.era(
+    /** With {@code ifNoHeader}, a look at an empty store ends before the era, for which a store may write a record. */
+    static void take(StoreCalls store, Consumer<Look> then, @Nullable Runnable ifNoHeader) {
+        store.read(
+                Fence.KEY,
+                fenceText -> store.read(Header.KEY, headerText -> {
+                    Fence fence = Fence.parse(fenceText);
+                    if (headerText == null && ifNoHeader != null) {
+                        ifNoHeader.run();
+                        return;
+                    }
+                    store.era(
                             fence == null ? "" : fence.era(),
                             era -> store.clock(
-                                    clock -> then.accept(new Look(fenceText, fence, headerText, era, clock)))));
-        });
+                                    clock -> then.accept(new Look(fenceText, fence, headerText, era, clock))));
+                }));
     }
 }

@@ -50,7 +50,7 @@ public final class RegistrySetup {
         if (looks++ == MOST_LOOKS) {
             throw new RegistryException("its header or its fence keeps changing; try again");
         }
-        Look.take(context.store, this::onLook);
+        Look.take(context.store, this::onLook, null);
     }
 
     private void onLook(Look look) {
@@ -65,7 +65,10 @@ public final class RegistrySetup {
             Fence fence = requireNonNull(look.fence());
             if (fence.floorMillis() < floorMillis) {
                 context.store.swap(
-                        Fence.KEY, look.fenceText(), fence.above(floorMillis).encode(), done -> look());
+                        Fence.KEY,
+                        look.fenceText(),
+                        fence.withFloor(floorMillis).encode(),
+                        done -> look());
             }
         }
     }

@@ -1,7 +1,10 @@
 package io.mintmark.lease;
 
+import io.mintmark.Era;
+import io.mintmark.RegistryException;
 import io.mintmark.Settling;
 import java.time.Instant;
+import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** A registry's header and fence, and the limits that the two together put on a new grant. */
@@ -14,7 +17,9 @@ public record RegistryState(Header header, Fence fence) {
     static RegistryState of(Header header, @Nullable Fence fence) {
         return new RegistryState(
                 header,
-                fence != null ? fence : new Fence("", Fence.Cause.UNCHECKED, 0, 0, header.notBeforeMillis(), 0, 0));
+                fence != null
+                        ? fence
+                        : new Fence("", Fence.Cause.UNCHECKED, 0, 0, header.notBeforeMillis(), 0, Fence.Move.NONE, 0));
     }
 
     /** No new grant covers this millisecond or an earlier one. */
@@ -50,6 +55,23 @@ public record RegistryState(Header header, Fence fence) {
 
     Settling settling() {
         return new Settling(Instant.ofEpochMilli(fence.untilMillis()), fence.cause().reason);
+    }
+
+    public Era era(long checkedMillis) {
+        return new Era(
+                HexFormat.of().toHexDigits(fence.token()),
+                Instant.ofEpochMilli(Math.max(fence.fromMillis(), fence.createdMillis())),
+                Instant.ofEpochMilli(checkedMillis),
+                fence.move().role() == Fence.Role.NONE
+                        ? null
+                        : HexFormat.of().toHexDigits(fence.move().id()));
+    }
+
+    public void requireOpen() {
+        if (fence.move().role() == Fence.Role.CLOSED) {
+            throw new RegistryException(
+                    "registry " + header.registryId() + " has moved to another store; name that one as --registry");
+        }
     }
 
     /** When the header was written, or null if it is older than any fence. */

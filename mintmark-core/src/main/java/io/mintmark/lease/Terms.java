@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * What a box asks of the registry.
  *
  * @param pinnedNodeId the only node id that will do, or null for any
- * @param assumeNew whether a store with no header is known never to have had one
+ * @param ifEmpty what to make of a store with no header, if the box has never seen one there
  * @param localStore see {@link Store#isLocal}
  */
 public record Terms(
@@ -16,11 +16,23 @@ public record Terms(
         int datacenter,
         @Nullable Integer pinnedNodeId,
         long leaseMillis,
-        boolean assumeNew,
+        IfEmpty ifEmpty,
         boolean localStore,
         String holder) {
 
+    /** What a box may do with an empty store. */
+    public enum IfEmpty {
+        WAIT,
+        CREATE,
+        /** The store is known never to have held a registry. */
+        ASSUME_NEW
+    }
+
     private static final long LONGEST_RENEWAL_MILLIS = 10_000;
+
+    boolean mayCreate() {
+        return ifEmpty != IfEmpty.WAIT;
+    }
 
     /** However long the lease, a box has to notice a loss well within a fence. */
     long renewalMillis() {
@@ -28,7 +40,7 @@ public record Terms(
     }
 
     /** The top eighth of a data centre's node ids is spare. */
-    boolean isSpare(int nodeId) {
+    public boolean isSpare(int nodeId) {
         int count = layout.nodeIdsPerDatacenter();
         return nodeId % count >= count - count / 8;
     }

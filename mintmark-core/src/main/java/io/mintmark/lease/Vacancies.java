@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,7 @@ final class Vacancies {
 
     private final Terms terms;
     private final Map<Integer, LeaseRecord> records;
+    private final SortedSet<Integer> corrupt;
     private final Set<Integer> taken;
     private final long wallMillis;
     private final long agreedMillis;
@@ -30,7 +32,9 @@ final class Vacancies {
     /** {@code agreedMillis} is a time that both the box's clock and the store's have reached. */
     Vacancies(Terms terms, Map<String, String> listing, Collection<Integer> own, long wallMillis, long agreedMillis) {
         this.terms = terms;
-        this.records = LeaseRecord.parseAll(listing);
+        LeaseRecord.Listing parsed = LeaseRecord.parseAll(listing);
+        this.records = parsed.records();
+        this.corrupt = parsed.corrupt();
         this.taken = new HashSet<>(own);
         this.wallMillis = wallMillis;
         this.agreedMillis = agreedMillis;
@@ -53,6 +57,12 @@ final class Vacancies {
         return OptionalInt.empty();
     }
 
+    /** Says that the listing has a corrupt record, or returns null. */
+    @Nullable
+    String corruption() {
+        return corrupt.isEmpty() ? null : LeaseRecord.describeCorrupt(corrupt.first());
+    }
+
     @Nullable
     LeaseRecord recordOf(int nodeId) {
         return records.get(nodeId);
@@ -64,9 +74,19 @@ final class Vacancies {
         if (pinned == null) {
             int count = terms.layout().nodeIdsPerDatacenter();
             return "waiting for a free node id: " + count + " of " + count + " in use in data centre "
-                    + terms.datacenter();
+                    + terms.datacenter()
+                    + (records.values().stream().anyMatch(LeaseRecord::isMoved)
+                            ? ", or in the other store of a move; use that one, or run mintmark move again"
+                            : "");
+        }
+        if (corrupt.contains(pinned)) {
+            return LeaseRecord.describeCorrupt(pinned);
         }
         LeaseRecord record = requireNonNull(records.get(pinned));
+        if (record.isMoved()) {
+            return "waiting for node id " + pinned
+                    + ", which belongs to the other store of a move; use that one, or run mintmark move again";
+        }
         if (record.isReserved()) {
             return "waiting for node id " + pinned + ", which is reserved; free it with: mintmark reserve --undo "
                     + pinned;
@@ -93,6 +113,7 @@ final class Vacancies {
     private boolean isFree(int nodeId) {
         LeaseRecord record = records.get(nodeId);
         return !taken.contains(nodeId)
+                && !corrupt.contains(nodeId)
                 && (record == null || record.isFreeAt(record.isReleased() ? wallMillis : agreedMillis));
     }
 

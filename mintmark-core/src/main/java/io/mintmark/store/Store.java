@@ -45,6 +45,11 @@ public interface Store extends AutoCloseable {
         return "";
     }
 
+    /** Names a setting under which the store can lose a confirmed write, with the remedy; null if it shows none. */
+    default @Nullable String durabilityFault() throws StoreException {
+        return null;
+    }
+
     /** Whether the store lives on the box's own machine, so that its clock is no second opinion. */
     default boolean isLocal() {
         return false;

@@ -40,7 +40,8 @@ class CodecPropertiesTest {
 
     @Property
     void whatIsWrittenIsRead(@ForAll("records") LeaseRecord record, @ForAll("headers") Header header) {
-        assertThat(LeaseRecord.parseAll(Map.of("node-12", record.encode(), Header.KEY, header.encode())))
+        assertThat(LeaseRecord.parseAll(Map.of("node-12", record.encode(), Header.KEY, header.encode()))
+                        .records())
                 .isEqualTo(Map.of(12, record));
         assertThat(Header.parse(header.encode())).isEqualTo(header);
     }
@@ -48,10 +49,12 @@ class CodecPropertiesTest {
     @Property
     void aFenceIsReadAsWrittenAndNotAtAllIfCutShort(
             @ForAll Fence.Cause cause,
+            @ForAll Fence.Role role,
             @ForAll @LongRange(min = -1, max = 1L << 50) long fromMillis,
             @ForAll long token,
             @ForAll @IntRange(max = 999) int cut) {
-        Fence fence = new Fence("1798.5/=7", cause, fromMillis, fromMillis + 1, 3, 4, token);
+        Fence fence =
+                new Fence("1798.5/=7", cause, fromMillis, fromMillis + 1, 3, 4, new Fence.Move(role, ~token), token);
         assertThat(Fence.parse(fence.encode())).isEqualTo(fence);
         assertThat(Fence.parse(fence.encode().substring(0, cut % fence.encode().length())))
                 .isNull();

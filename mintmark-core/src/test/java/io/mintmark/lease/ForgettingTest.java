@@ -9,6 +9,7 @@ import io.mintmark.Layout;
 import io.mintmark.RegistryException;
 import io.mintmark.clock.ManualClock;
 import io.mintmark.lease.Fence.Cause;
+import io.mintmark.lease.Terms.IfEmpty;
 import io.mintmark.mint.Grant;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +43,7 @@ class ForgettingTest extends LeaseFixture {
         assertThat(newcomer.grant()).isEqualTo(new Grant(spare, T - 10_000, T + 30_000));
         assertThat(spare).isIn(14, 15);
         assertThat(newcomer.view().hindrance()).isNull();
-        assertThat(newcomer.log.get(0))
+        assertThat(newcomer.log.get(1))
                 .isEqualTo(
                         "the registry is settling until 2027-01-01T00:00:42Z, because its store was restarted, failed over or restored");
 
@@ -315,7 +316,16 @@ class ForgettingTest extends LeaseFixture {
         pass(5000);
         store.entries.clear();
         if (recreatedBy.equals("newcomer")) {
-            start(new Terms(SIXTEEN_NODE_IDS, 0, null, 30_000, assumeNew, false, "new"), 1);
+            start(
+                    new Terms(
+                            SIXTEEN_NODE_IDS,
+                            0,
+                            null,
+                            30_000,
+                            assumeNew ? IfEmpty.ASSUME_NEW : IfEmpty.CREATE,
+                            false,
+                            "new"),
+                    1);
         }
         live(60_000);
 
@@ -343,7 +353,7 @@ class ForgettingTest extends LeaseFixture {
     @Test
     void aMissingHeaderAloneIsAWipe() {
         store.entries.remove("header");
-        start(new Terms(SIXTEEN_NODE_IDS, 0, null, 30_000, true, false, "a"), 1);
+        start(new Terms(SIXTEEN_NODE_IDS, 0, null, 30_000, IfEmpty.ASSUME_NEW, false, "a"), 1);
         assertThat(fence()).extracting(Fence::cause, Fence::untilMillis).containsExactly(Cause.WIPED, T + 42_000);
     }
 
@@ -367,7 +377,8 @@ class ForgettingTest extends LeaseFixture {
         Rig box = start(terms(1), 1);
         pass(1000);
         store.entries.clear();
-        rig(new Terms(Layout.DEFAULT, 0, 400, 30_000, true, false, "z"), 1, 0).run();
+        rig(new Terms(Layout.DEFAULT, 0, 400, 30_000, IfEmpty.ASSUME_NEW, false, "z"), 1, 0)
+                .run();
         live(10_000);
         assertThat(box.view().hindrance().detail()).contains("layout");
         assertThat(store.read("node-1")).isNull();
@@ -432,7 +443,14 @@ class ForgettingTest extends LeaseFixture {
     private void init(int datacenter, long leaseMillis, boolean assumeNew, long floorMillis) {
         ManualClock clock = new ManualClock();
         clock.set(storeMillis);
-        Terms terms = new Terms(SIXTEEN_NODE_IDS, datacenter, null, leaseMillis, assumeNew, false, "init");
+        Terms terms = new Terms(
+                SIXTEEN_NODE_IDS,
+                datacenter,
+                null,
+                leaseMillis,
+                assumeNew ? IfEmpty.ASSUME_NEW : IfEmpty.CREATE,
+                false,
+                "init");
         new RegistrySetup(terms, floorMillis, clock, new SplittableRandom(storeMillis))
                 .run(request -> request.sendTo(store));
     }
@@ -474,6 +492,7 @@ class ForgettingTest extends LeaseFixture {
     }
 
     private Terms terms(Integer nodeId, int datacenter, long leaseMillis) {
-        return new Terms(SIXTEEN_NODE_IDS, datacenter, nodeId, leaseMillis, false, false, "box" + boxes.size());
+        return new Terms(
+                SIXTEEN_NODE_IDS, datacenter, nodeId, leaseMillis, IfEmpty.CREATE, false, "box" + boxes.size());
     }
 }

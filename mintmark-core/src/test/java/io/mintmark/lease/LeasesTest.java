@@ -8,6 +8,7 @@ import io.mintmark.Alarm.Kind;
 import io.mintmark.Layout;
 import io.mintmark.Refusal;
 import io.mintmark.Refusal.Reason;
+import io.mintmark.lease.Terms.IfEmpty;
 import io.mintmark.mint.Grant;
 import io.mintmark.mint.Mint;
 import io.mintmark.store.MemoryStore;
@@ -40,7 +41,9 @@ class LeasesTest extends LeaseFixture {
                 .containsExactly(List.of(new Grant(1, 0, T + 30_000)), null, true);
         assertThat(box.log)
                 .containsExactly(
-                        "created registry " + header().registryId(), "claimed node id 1 as a at 2027-01-01T00:00:00Z");
+                        "created registry " + header().registryId(),
+                        "using registry " + header().registryId(),
+                        "claimed node id 1 as a at 2027-01-01T00:00:00Z");
     }
 
     @Test
@@ -105,7 +108,7 @@ class LeasesTest extends LeaseFixture {
     @ParameterizedTest
     @CsvSource({"30000,19500", "600000,120000"})
     void anOutageThatBeginsJustAsARenewalIsDueRefusesNobody(long leaseMillis, long outageMillis) {
-        box = rig(new Terms(Rig.FOUR_NODE_IDS, 0, 1, leaseMillis, true, false, "a"), 1, 0);
+        box = rig(new Terms(Rig.FOUR_NODE_IDS, 0, 1, leaseMillis, IfEmpty.ASSUME_NEW, false, "a"), 1, 0);
         box.run();
         pass(leaseMillis / 3);
         for (long millis = 0; millis < 2 * leaseMillis; millis += 250) {
@@ -256,7 +259,7 @@ class LeasesTest extends LeaseFixture {
         box.leases.close();
         box.fail(box.beforeWrite());
         assertThat(box.leases.isFinished()).isTrue();
-        assertThat(box.log.get(1)).startsWith("could not release the node ids of b");
+        assertThat(box.log.get(2)).startsWith("could not release the node ids of b");
     }
 
     @Test
@@ -466,7 +469,7 @@ class LeasesTest extends LeaseFixture {
         box = rig(terms("a", 1, false, true), 1, 0);
         assertThat(box.run()).doesNotContain(READ_CLOCK);
         assertThat(box.mint.take(1)).isPositive();
-        Rig patient = rig(new Terms(Rig.FOUR_NODE_IDS, 0, 2, 600_000, false, true, "b"), 1, 0);
+        Rig patient = rig(new Terms(Rig.FOUR_NODE_IDS, 0, 2, 600_000, IfEmpty.CREATE, true, "b"), 1, 0);
         assertThat(patient.run()).doesNotContain(READ_CLOCK);
         assertThat(patient.view().held()).hasSize(1);
     }
@@ -476,8 +479,8 @@ class LeasesTest extends LeaseFixture {
         box.run();
         Header header = box.view().registry().header();
         Map<String, Terms> others = Map.of(
-                "init --datacenter 1", new Terms(Rig.FOUR_NODE_IDS, 1, null, 30_000, true, false, "b"),
-                "init --lease 30001ms", new Terms(Rig.FOUR_NODE_IDS, 0, null, 30_001, true, false, "b"));
+                "init --datacenter 1", new Terms(Rig.FOUR_NODE_IDS, 1, null, 30_000, IfEmpty.ASSUME_NEW, false, "b"),
+                "init --lease 30001ms", new Terms(Rig.FOUR_NODE_IDS, 0, null, 30_001, IfEmpty.ASSUME_NEW, false, "b"));
         others.forEach((remedy, terms) -> {
             store.entries.put("header", header.encode());
             Rig refused = rig(terms, 1, 0);
@@ -490,22 +493,66 @@ class LeasesTest extends LeaseFixture {
             assertThat(admitted.view().held().get(0).nodeId() / 4).isEqualTo(terms.datacenter());
         });
         assertThat(header.admitting(terms("c", null, true, false))).isEqualTo(header);
-        Terms otherLayout = new Terms(Layout.DEFAULT, 0, null, 30_000, true, false, "b");
+        Terms otherLayout = new Terms(Layout.DEFAULT, 0, null, 30_000, IfEmpty.ASSUME_NEW, false, "b");
         assertThatThrownBy(() -> header.admitting(otherLayout)).hasMessageContaining("layout");
         assertThatThrownBy(() -> header.requireAdmits(otherLayout)).hasMessageContaining("layout");
     }
 
     @Test
-    void aCorruptRecordDoesNotStopARunningBox() {
+    void aCorruptRecordCostsOnlyItsOwnNodeId() {
+        box = rig(terms("a", null, true, false), 1, 0);
         box.run();
-        store.entries.put("node-1", "mintUntil=17");
+        int first = box.nodeId();
+        store.entries.put("node-" + first, "mintUntil=17");
         pass(10_000);
         box.run();
-        pass(20);
-        box.run();
-        assertThat(box.view().hindrance().detail()).contains("corrupt");
+        assertThat(box.nodeId()).isNotEqualTo(first);
+        assertThat(box.alarms).containsExactly(Kind.RECORD_CORRUPT);
+
+        Rig pinned = rig(terms("b", first, true, false), 1, 0);
+        pinned.run();
+        assertThat(pinned.view().hindrance().detail()).contains("node-" + first + " is corrupt", "mintmark repair");
+        assertThat(pinned.view().rejection()).isNull();
+        assertThat(pinned.alarms).containsExactly(Kind.RECORD_CORRUPT);
+        assertThat(store.read("node-" + first)).isEqualTo("mintUntil=17");
+    }
+
+    @Test
+    void aBoxCreatesARegistryOnlyIfItMayOrHasSeenOne() {
+        box = rig(new Terms(Rig.FOUR_NODE_IDS, 0, 1, 30_000, IfEmpty.WAIT, false, "a"), 1, 0);
+        assertThat(box.run()).isEqualTo(List.of(READ_CLOCK, LOOK.get(0), LOOK.get(1)));
+        assertThat(box.view().hindrance().detail()).contains("no registry here", "mintmark init");
         assertThat(box.view().rejection()).isNull();
-        assertThat(box.mint.take(1)).isPositive();
+
+        rig(terms("b", 2, true, false), 1, 0).run();
+        pass(1000);
+        box.run();
+        Header header = header();
+        store.entries.clear();
+        pass(10_000);
+        box.run();
+        assertThat(header().registryId()).isEqualTo(header.registryId());
+    }
+
+    @Test
+    void aClaimCountsOnlyUnderTheHeaderThatAdmittedIt() {
+        Leases.Call claim = box.beforeWrite();
+        store.entries.put("header", header().servingOnly(1).encode());
+        box.make(claim);
+        box.run();
+        assertThat(box.view().rejection()).contains("serves data centre 1");
+        assertThat(record(1).isReleased()).isTrue();
+    }
+
+    @Test
+    void theEraIsCheckedByAReadingFromBeforeTheLook() {
+        box.run();
+        pass(10_000);
+        Leases.Call era = box.before(request -> request instanceof Request.ReadEra);
+        pass(5000);
+        box.make(era);
+        box.make(box.before(READ_CLOCK::equals));
+        assertThat(box.view().checkedMillis()).isEqualTo(T + 10_000);
     }
 
     @Test
@@ -563,6 +610,13 @@ class LeasesTest extends LeaseFixture {
     }
 
     private static Terms terms(String holder, Integer nodeId, boolean assumeNew, boolean localStore) {
-        return new Terms(Rig.FOUR_NODE_IDS, 0, nodeId, 30_000, assumeNew, localStore, holder);
+        return new Terms(
+                Rig.FOUR_NODE_IDS,
+                0,
+                nodeId,
+                30_000,
+                assumeNew ? IfEmpty.ASSUME_NEW : IfEmpty.CREATE,
+                localStore,
+                holder);
     }
 }

@@ -6,6 +6,7 @@ import io.mintmark.lease.LeaseRecord;
 import io.mintmark.lease.RegistrySetup;
 import io.mintmark.lease.Request;
 import io.mintmark.lease.Terms;
+import io.mintmark.lease.Terms.IfEmpty;
 import io.mintmark.simulation.Scenario.Kind;
 import java.util.List;
 
@@ -30,7 +31,7 @@ record Operator(World world, Scenario scenario, SimulatedStore store) {
                     datacenter,
                     null,
                     scenario.longestLeaseMillis(),
-                    assumeNew,
+                    assumeNew ? IfEmpty.ASSUME_NEW : IfEmpty.CREATE,
                     scenario.kind() == Kind.LOCAL,
                     "operator");
             try {
@@ -55,7 +56,7 @@ record Operator(World world, Scenario scenario, SimulatedStore store) {
     }
 
     void undoReservations() {
-        LeaseRecord.parseAll(store.data.list()).forEach((nodeId, record) -> {
+        LeaseRecord.parseAll(store.data.list()).records().forEach((nodeId, record) -> {
             if (record.isReserved()) {
                 long boundMillis = store.data.clockMillis() + scenario.longestLeaseMillis();
                 write(nodeId, record, record.unreserved(boundMillis, world.random.nextLong()));

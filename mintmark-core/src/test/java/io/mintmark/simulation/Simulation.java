@@ -3,6 +3,7 @@ package io.mintmark.simulation;
 import io.mintmark.Layout;
 import io.mintmark.Refusal;
 import io.mintmark.lease.Terms;
+import io.mintmark.lease.Terms.IfEmpty;
 import io.mintmark.simulation.Scenario.Kind;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -213,7 +214,7 @@ final class Simulation {
                     datacenter,
                     pinned,
                     any(scenario.leases()),
-                    false,
+                    IfEmpty.CREATE,
                     scenario.kind() == Kind.LOCAL,
                     "box" + index + "." + starts++);
             box = new SimulatedBox(world, terms, lanes, clock, store, ledger, this::restartSoon);

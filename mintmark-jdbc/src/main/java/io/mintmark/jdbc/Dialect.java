@@ -15,14 +15,17 @@ enum Dialect {
             "set_config('synchronous_commit', 'on', true) || set_config('client_min_messages', 'warning', true) <> ''",
             // This fails in a table without its key, as while a dump is restored, where a plain insert would succeed
             // twice.
-            " ON CONFLICT (name) DO NOTHING"),
+            " ON CONFLICT (name) DO NOTHING",
+            "SELECT 'fsync=on' WHERE current_setting('fsync') <> 'on'"),
     MYSQL(
             // Text columns would compare without case and without trailing spaces.
             "(name varbinary(64) PRIMARY KEY, content varbinary(1024) NOT NULL) ENGINE=InnoDB",
             "SELECT timestampdiff(MICROSECOND, '1970-01-01', utc_timestamp(3)) DIV 1000",
             "SELECT concat(@@read_only, @@innodb_read_only) NOT IN ('00', '0OFF', 'OFF0', 'OFFOFF')",
             "TRUE",
-            "");
+            "",
+            "SELECT 'innodb_flush_log_at_trx_commit=1' FROM DUAL WHERE @@innodb_flush_log_at_trx_commit NOT IN (1, 3)"
+                    + " UNION SELECT 'sync_binlog=1' FROM DUAL WHERE concat(@@log_bin) IN ('1', 'ON') AND @@sync_binlog <> 1");
 
     static final String IN_MEMORY =
             "an in-memory database is private to one process, so each would hand out the same IDs";
@@ -33,12 +36,22 @@ enum Dialect {
     final String durably;
     final String onConflict;
 
-    Dialect(String columns, String clockQuery, String readOnlyQuery, String durably, String onConflict) {
+    /** Selects each setting that the server lacks for a commit to outlast a power cut. */
+    final String missingSettingsQuery;
+
+    Dialect(
+            String columns,
+            String clockQuery,
+            String readOnlyQuery,
+            String durably,
+            String onConflict,
+            String missingSettingsQuery) {
         this.columns = columns;
         this.clockQuery = clockQuery;
         this.readOnlyQuery = readOnlyQuery;
         this.durably = durably;
         this.onConflict = onConflict;
+        this.missingSettingsQuery = missingSettingsQuery;
     }
 
     static Dialect of(Connection connection) throws SQLException, StoreException {

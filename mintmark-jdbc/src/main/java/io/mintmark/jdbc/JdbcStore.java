@@ -6,6 +6,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -78,6 +80,19 @@ public final class JdbcStore implements Store {
     public long clockMillis() throws StoreException {
         return database.call(
                 session -> session.query(session.dialect.clockQuery, rows -> rows.next() ? rows.getLong(1) : 0));
+    }
+
+    @Override
+    public @Nullable String durabilityFault() throws StoreException {
+        return database.call(session -> session.query(session.dialect.missingSettingsQuery, rows -> {
+                    StringJoiner settings = new StringJoiner(" and ", "a power cut can lose confirmed writes; set ", "")
+                            .setEmptyValue("");
+                    while (rows.next()) {
+                        settings.add(rows.getString(1));
+                    }
+                    return Optional.of(settings.toString()).filter(fault -> !fault.isEmpty());
+                }))
+                .orElse(null);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.mintmark.jdbc;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mintmark.store.Store;
@@ -19,6 +20,16 @@ class MariaDbTest extends SqlStoreContract {
     void createUser(String name) {
         database.sql(
                 "CREATE USER " + name + " IDENTIFIED BY '" + PASSWORD + "'", "GRANT SHOW VIEW ON shop.* TO " + name);
+    }
+
+    @Test
+    void settingsThatLoseWritesInAPowerCutAreNamed() throws StoreException {
+        try (Store store = open("durable")) {
+            database.sql("SET GLOBAL sync_binlog = 0", "SET GLOBAL innodb_flush_log_at_trx_commit = 2");
+            assertThat(store.durabilityFault()).endsWith("set innodb_flush_log_at_trx_commit=1 and sync_binlog=1");
+            database.sql("SET GLOBAL sync_binlog = 1", "SET GLOBAL innodb_flush_log_at_trx_commit = 1");
+            assertThat(store.durabilityFault()).isNull();
+        }
     }
 
     @Test

@@ -33,7 +33,7 @@ class SqlLossTest extends LossContract {
         try (Postgres primary = new Postgres(folder);
                 Relay link = new Relay(primary.port());
                 Postgres standby = primary.standby(link.port())) {
-            survives(urlOfBoth(primary, standby), Check.UNTIL_SETTLED, () -> lag(primary, link, standby));
+            survives(primary.urlWith(standby), Check.UNTIL_SETTLED, () -> lag(primary, link, standby));
         }
     }
 
@@ -43,7 +43,7 @@ class SqlLossTest extends LossContract {
                 Relay link = new Relay(primary.port());
                 Postgres standby = primary.standby(link.port());
                 Fleet fleet = new Fleet()) {
-            String url = urlOfBoth(primary, standby);
+            String url = primary.urlWith(standby);
             prepare(boxAt(url).lease(Duration.ofSeconds(12)));
             Runnable failOver = lag(primary, link, standby);
             Mintmark holder = fleet.open(1, () -> boxAt(url).lease(Duration.ofSeconds(12)))
@@ -107,7 +107,7 @@ class SqlLossTest extends LossContract {
             List<Mintmark> wide = fleet.open(30, () -> boxAt(url).datacenter(1).lease(Duration.ofMinutes(2)));
 
             database.sql("TRUNCATE mintmark_registry");
-            Mintmark newcomer = fleet.open(1, () -> boxAt(url)).get(0);
+            Mintmark newcomer = fleet.open(1, () -> boxAt(url).create(true)).get(0);
             Fleet.awaitRenewals(wide);
             fleet.open(25, () -> boxAt(url).datacenter(1).lease(Duration.ofMinutes(2)));
             Fleet.awaitRenewals(List.of(older, newcomer));
@@ -146,13 +146,6 @@ class SqlLossTest extends LossContract {
             case "mariadb" -> MySql.mariaDb(folder);
             default -> MySql.oracle(folder);
         };
-    }
-
-    private static String urlOfBoth(Postgres primary, Postgres standby) {
-        return primary.jdbcUrl()
-                .replace(
-                        "/postgres?",
-                        ",127.0.0.1:" + standby.port() + "/postgres?targetServerType=primary&hostRecheckSeconds=0&");
     }
 
     /** Cuts the standby off once it has caught up. The result fails over to it. */

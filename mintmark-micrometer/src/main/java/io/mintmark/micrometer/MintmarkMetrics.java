@@ -5,14 +5,21 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.TimeGauge;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.mintmark.Alarm;
+import io.mintmark.Era;
 import io.mintmark.Mintmark;
 import io.mintmark.Refusal;
 import io.mintmark.Registry;
+import io.mintmark.Status;
 import io.mintmark.Totals;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
@@ -24,6 +31,7 @@ public final class MintmarkMetrics implements MeterBinder {
     private static final long LISTING_PATIENCE_MILLIS = 1000;
 
     private final Supplier<@Nullable Mintmark> current;
+    private final List<MultiGauge> info = new CopyOnWriteArrayList<>();
 
     public MintmarkMetrics(Mintmark box) {
         this(() -> box);
@@ -36,6 +44,10 @@ public final class MintmarkMetrics implements MeterBinder {
 
     @Override
     public void bindTo(MeterRegistry registry) {
+        info.add(MultiGauge.builder("mintmark.info")
+                .description("1, with the box's version, registry, era and data centre")
+                .register(registry));
+        refresh();
         counter(registry, "mintmark.ids", "IDs minted", Totals::ids);
         for (Refusal.Reason reason : Refusal.Reason.values()) {
             counter(
@@ -55,11 +67,10 @@ public final class MintmarkMetrics implements MeterBinder {
                     "kind",
                     kind.toString());
         }
-        gauge(
-                registry,
-                "mintmark.ready",
-                "1 while the box can mint",
-                box -> box.status().ready() ? 1 : 0);
+        gauge(registry, "mintmark.ready", "1 while the box can mint", box -> {
+            refresh(); // Micrometer has no hook before a poll, so the next one shows the change.
+            return box.status().ready() ? 1 : 0;
+        });
         gauge(
                 registry,
                 "mintmark.node.ids.held",
@@ -94,6 +105,11 @@ public final class MintmarkMetrics implements MeterBinder {
                 box -> listed(box, nodes -> nodes.free().values().iterator().next()));
         gauge(
                 registry,
+                "mintmark.node.ids.corrupt",
+                "Node ids of the data centre whose records cannot be read",
+                box -> listed(box, nodes -> nodes.corrupt().size()));
+        gauge(
+                registry,
                 "mintmark.node.ids.reserved",
                 "Node ids of the data centre that are kept for another generator",
                 box -> listed(
@@ -101,6 +117,23 @@ public final class MintmarkMetrics implements MeterBinder {
                         nodes -> nodes.inUse().stream()
                                 .filter(Registry.Node::reserved)
                                 .count()));
+    }
+
+    /** Brings the labels of {@code mintmark.info} up to date. Each poll of the meters does so for the next. */
+    public void refresh() {
+        Mintmark box = current.get();
+        Status status = box == null ? null : box.status();
+        List<MultiGauge.Row<?>> rows = new ArrayList<>();
+        if (status != null && status.registryId() != null && status.era() != null) {
+            Era era = status.era();
+            Tags tags = Tags.of(
+                    "version", Mintmark.version(),
+                    "registry", status.registryId(),
+                    "era", era.move() == null ? era.name() : "move-" + era.move(),
+                    "datacenter", Integer.toString(status.datacenter()));
+            rows.add(MultiGauge.Row.of(tags, 1));
+        }
+        info.forEach(gauge -> gauge.register(rows));
     }
 
     private static double millis(@Nullable Duration duration) {

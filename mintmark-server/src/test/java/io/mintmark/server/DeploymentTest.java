@@ -1,6 +1,7 @@
 package io.mintmark.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
@@ -11,6 +12,7 @@ import io.mintmark.testkit.Http;
 import io.mintmark.testkit.KubeApiServer;
 import io.mintmark.testkit.Ports;
 import io.mintmark.testkit.Programs;
+import io.mintmark.testkit.SelfSigned;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,16 +64,36 @@ class DeploymentTest {
                         folder, Programs.find("promtool", "apt-get install prometheus"), "check", "rules", "rules.yml"))
                 .contains(queries.size() + " rules found");
 
-        try (BoxProcess box = BoxProcess.start(folder, "--registry", "file:registry", "--lanes", "3")
+        SelfSigned tls = SelfSigned.make(folder, "box");
+        try (BoxProcess box = BoxProcess.start(
+                        folder,
+                        "--registry",
+                        "file:registry",
+                        "--lanes",
+                        "3",
+                        "--tls-cert",
+                        tls.cert().toString(),
+                        "--tls-key",
+                        tls.key().toString())
                 .ready()) {
-            String metrics = box.get("/metrics").body();
+            String metrics = Child.run(
+                    folder,
+                    Programs.find("curl", "apt-get install curl"),
+                    "-s",
+                    "--cacert",
+                    tls.cert().toString(),
+                    box.url().replace("http:", "https:") + "/metrics");
+            assertThat(Double.parseDouble(matches("(?m)^mintmark_certificate_end_timestamp_seconds (.*)", metrics)
+                            .iterator()
+                            .next()))
+                    .isCloseTo(System.currentTimeMillis() / 1e3 + 2 * 86_400, within(600.0));
             String used = read("monitoring/dashboard.json") + read("monitoring/alerts.yml");
 
             assertThat(matches("(mintmark_\\w+)", used))
                     .hasSizeGreaterThan(10)
                     .isSubsetOf(matches("(?m)^(mintmark_\\w+)", metrics));
             assertThat(matches("(kind=\"\\w+\")", used)).isSubsetOf(matches("(kind=\"\\w+\")", metrics));
-            assertThat(matches("by \\((\\w+)\\)", used)).isSubsetOf(matches("\\{(\\w+)=", metrics));
+            assertThat(matches("by \\((?!job)(\\w+)\\)", used)).isSubsetOf(matches("\\{(\\w+)=", metrics));
             assertThat(metrics)
                     .contains(
                             "mintmark_node_ids_free 509.0",
@@ -98,13 +120,18 @@ class DeploymentTest {
                             "mintmark",
                             "-o",
                             "jsonpath=" + container + ".env[?(@.name=='MINTMARK_REGISTRY')].value} " + container
-                                    + ".readinessProbe.httpGet.path} " + container + ".livenessProbe.httpGet.path}")
+                                    + ".readinessProbe.httpGet.path} " + container + ".livenessProbe.httpGet.path} "
+                                    + container + ".env[?(@.name=='MINTMARK_CREATE')].value}")
                     .split(" ", -1);
             Map<String, String> environment = Map.of(
                     "MINTMARK_REGISTRY",
                     settings[0].replace("$(NAMESPACE)", KubeApiServer.NAMESPACE),
                     "MINTMARK_DATACENTER",
                     "0",
+                    "MINTMARK_CREATE",
+                    settings[3],
+                    "MINTMARK_MISTYPED",
+                    "draws a warning, in JSON too",
                     "MINTMARK_LOG_FORMAT",
                     "json",
                     "KUBECONFIG",
@@ -160,6 +187,18 @@ class DeploymentTest {
                         folder, Programs.find("systemd-analyze", "apt-get install systemd"), "verify", unit.toString()))
                 .doesNotContain("mintmark.service");
         assertThat(read("mintmark.service")).contains("MINTMARK_REGISTRY=", "MINTMARK_DATACENTER=");
+    }
+
+    @Test
+    void aCopyOfTheUnitDoesNotStartUntilItIsGivenADataCentre() throws IOException {
+        Map<String, String> environment = matches("Environment=(.*)", read("mintmark.service")).stream()
+                .map(line -> line.replaceFirst("etcd://.*", "etcd://127.0.0.1:" + Ports.free())
+                        .split("=", 2))
+                .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
+        try (BoxProcess box = BoxProcess.start(folder, Ports.free(), environment, List.of())) {
+            assertThat(box.process().exitStatus()).isEqualTo(2);
+            assertThat(box.process().output()).contains("needs --datacenter 0 or 1");
+        }
     }
 
     private static String read(String file) throws IOException {

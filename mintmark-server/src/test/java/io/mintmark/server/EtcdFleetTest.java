@@ -165,7 +165,7 @@ class EtcdFleetTest {
     @Test
     void aBoxWaitsAliveForItsRegistryAndMintsWhileANewOneSettles() {
         etcd.close();
-        BoxProcess box = box("--datacenter", "0", "--lease", "6s");
+        BoxProcess box = box("--datacenter", "0", "--lease", "6s", "--create");
         box.process().awaitOutput("not ready: waiting for the registry");
         assertThat(box.get("/livez").status()).isEqualTo(200);
         assertThat(box.get("/v1/id").text("code")).isEqualTo("no_lease");

@@ -3,16 +3,12 @@ package io.mintmark.testkit;
 import static java.util.Objects.requireNonNull;
 
 import io.mintmark.Alarm;
-import io.mintmark.DecodedId;
 import io.mintmark.IdUnavailableException;
 import io.mintmark.Mintmark;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -21,12 +17,8 @@ import java.util.function.Supplier;
 
 /** Boxes in this JVM that mint all the time, and a record of the milliseconds in which each used each node id. */
 public final class Fleet implements AutoCloseable {
-    private record Use(Mintmark box, int nodeId) {}
-
-    private record Span(long firstMillis, long lastMillis) {}
-
     private final List<Mintmark> boxes = new CopyOnWriteArrayList<>();
-    private final Map<Use, Span> spans = new ConcurrentHashMap<>();
+    private final Spans spans = new Spans();
     private final Set<String> refusals = ConcurrentHashMap.newKeySet();
     private final Thread caller = new Thread(this::call, "fleet-caller");
     private volatile boolean closed;
@@ -61,23 +53,8 @@ public final class Fleet implements AutoCloseable {
         return requireNonNull(box.totals().alarms().get(kind));
     }
 
-    /**
-     * How many milliseconds of a node id lie between the first and the last ID of two boxes. Equal IDs would be a weaker
-     * check, since the salt keeps most of them apart.
-     */
     public long sharedMillis() {
-        Map<Integer, List<Span>> seen = new HashMap<>();
-        long shared = 0;
-        for (Map.Entry<Use, Span> use : spans.entrySet()) {
-            List<Span> others = seen.computeIfAbsent(use.getKey().nodeId, nodeId -> new ArrayList<>());
-            Span span = use.getValue();
-            for (Span other : others) {
-                long from = Math.max(span.firstMillis, other.firstMillis);
-                shared += Math.max(0, Math.min(span.lastMillis, other.lastMillis) - from + 1);
-            }
-            others.add(span);
-        }
-        return shared;
+        return spans.sharedMillis();
     }
 
     public Set<String> refusals() {
@@ -105,12 +82,7 @@ public final class Fleet implements AutoCloseable {
 
     private void mint(Mintmark box) {
         try {
-            DecodedId id = box.layout().decode(box.nextId());
-            long millis = id.time().toEpochMilli();
-            spans.merge(
-                    new Use(box, id.node()),
-                    new Span(millis, millis),
-                    (before, now) -> new Span(before.firstMillis, now.lastMillis));
+            spans.add(box, box.layout().decode(box.nextId()));
         } catch (IdUnavailableException e) {
             refusals.add(box.status().holder() + ": " + e.getMessage());
         }

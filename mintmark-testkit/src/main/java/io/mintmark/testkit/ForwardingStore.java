@@ -39,6 +39,11 @@ public class ForwardingStore implements Store {
     }
 
     @Override
+    public @Nullable String durabilityFault() throws StoreException {
+        return real.durabilityFault();
+    }
+
+    @Override
     public boolean isLocal() {
         return real.isLocal();
     }

@@ -43,6 +43,14 @@ public final class Postgres extends SqlServer {
         return standby;
     }
 
+    /** The URL of whichever of the two servers is the primary. */
+    public String urlWith(Postgres standby) {
+        return jdbcUrl()
+                .replace(
+                        "/postgres?",
+                        ",127.0.0.1:" + standby.port() + "/postgres?targetServerType=primary&hostRecheckSeconds=0&");
+    }
+
     @Override
     public Runnable dump() {
         return dump("--clean");

@@ -1,13 +1,12 @@
 package io.mintmark.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.mintmark.Alarm;
 import io.mintmark.DecodedId;
 import io.mintmark.Layout;
 import io.mintmark.Mintmark;
 import io.mintmark.Registry;
-import io.mintmark.RegistryException;
 import io.mintmark.Settling;
 import io.mintmark.store.Store;
 import io.mintmark.store.StoreException;
@@ -214,16 +213,26 @@ public abstract class StoreContract {
     }
 
     @Test
-    void aCorruptRecordIsAnErrorAndStaysAsItIs() throws StoreException {
+    void aCorruptRecordStopsNoBoxAndStaysAsItIsUntilItIsRepaired() throws StoreException {
         try (Store store = open(registry);
                 Registry prepared = box(open(registry)).openRegistry()) {
             prepared.init();
             store.compareAndSet("node-3", null, "mintUntil=17");
-            Map<String, String> before = store.list();
-            assertThatThrownBy(() -> box(open(registry)).open())
-                    .isInstanceOf(RegistryException.class)
-                    .hasMessageContainingAll("node-3", "corrupt");
-            assertThat(store.list()).isEqualTo(before);
+            try (Mintmark box = box(open(registry)).open()) {
+                assertThat(Fleet.alarms(box, Alarm.Kind.RECORD_CORRUPT)).isOne();
+            }
+            assertThat(store.read("node-3")).isEqualTo("mintUntil=17");
+            assertThat(prepared.nodes().corrupt()).containsExactly(3);
+            assertThat(prepared.check())
+                    .filteredOn(check -> !check.holds())
+                    .map(Registry.Check::name)
+                    .contains("records");
+
+            assertThat(prepared.repair()).map(Registry.Damage::key).containsExactly("node-3");
+            assertThat(prepared.check())
+                    .filteredOn(check -> !check.name().equals("durability"))
+                    .hasSize(7)
+                    .allMatch(Registry.Check::holds);
         }
     }
 

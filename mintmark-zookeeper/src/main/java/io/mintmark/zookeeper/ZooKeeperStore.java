@@ -7,6 +7,7 @@ import io.mintmark.store.Store;
 import io.mintmark.store.StoreException;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -117,7 +118,7 @@ final class ZooKeeperStore implements Store {
         Map<String, String> entries = new HashMap<>();
         for (int i = 0; i < keys.size(); i++) {
             if (results.get(i) instanceof OpResult.GetDataResult found) {
-                entries.put(keys.get(i), new String(requireNonNullElse(found.getData(), new byte[0]), ISO_8859_1));
+                entries.put(keys.get(i), text(found.getData()));
             } else if (results.get(i) instanceof OpResult.ErrorResult error
                     && error.getErr() != KeeperException.Code.NONODE.intValue()) {
                 throw KeeperException.create(KeeperException.Code.get(error.getErr()), path(keys.get(i)));
@@ -152,12 +153,29 @@ final class ZooKeeperStore implements Store {
                             op.setData().forPath(path(key), value.getBytes(ISO_8859_1)));
             return true;
         } catch (KeeperException.NoNodeException e) {
-            if (expected.equals(current(client, key).get(key))) {
-                throw StoreException.temporary(path(key) + " does not match its seal; if somebody edited it, "
-                        + "stop the box that held it, wait two leases, then delete it with its child");
-            }
+            return expected.equals(current(client, key).get(key)) && replaceEdited(client, key, expected, value);
+        }
+    }
+
+    /** A record that somebody edited has another value's seal, or none. Without this it could never be repaired. */
+    private boolean replaceEdited(CuratorFramework client, String key, String expected, String value) throws Exception {
+        Stat stat = new Stat();
+        if (!expected.equals(text(client.getData().storingStatIn(stat).forPath(path(key))))) {
             return false;
         }
+        TransactionOp op = client.transactionOp();
+        List<CuratorOp> steps = new ArrayList<>();
+        for (String seal : client.getChildren().forPath(path(key))) {
+            steps.add(op.delete().forPath(path(key) + "/" + seal));
+        }
+        steps.add(op.create().forPath(seal(key, value)));
+        steps.add(op.setData().withVersion(stat.getVersion()).forPath(path(key), value.getBytes(ISO_8859_1)));
+        client.transaction().forOperations(steps);
+        return true;
+    }
+
+    private static String text(byte @Nullable [] data) {
+        return new String(requireNonNullElse(data, new byte[0]), ISO_8859_1);
     }
 
     private String path(String key) {

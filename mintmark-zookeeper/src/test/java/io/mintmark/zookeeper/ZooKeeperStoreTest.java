@@ -72,13 +72,15 @@ class ZooKeeperStoreTest extends ServerStoreContract {
     }
 
     @Test
-    void aRecordEditedByHandIsExplained() throws Exception {
+    void aRecordEditedByHandIsComparedByItsNewValue() throws Exception {
         try (Store store = open("edited");
                 CuratorFramework operator = operator()) {
             store.compareAndSet("node-1", null, "a");
             operator.setData().forPath("/edited/@node-1", "b".getBytes(UTF_8));
 
-            assertThatThrownBy(() -> store.compareAndSet("node-1", "b", "c")).hasMessageContaining("edited it");
+            assertThat(store.compareAndSet("node-1", "b", "c")).isTrue();
+            assertThat(store.compareAndSet("node-1", "a", "late")).isFalse();
+            assertThat(store.compareAndSet("node-1", "c", "d")).isTrue();
         }
     }
 

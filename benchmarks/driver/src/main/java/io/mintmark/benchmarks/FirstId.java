@@ -77,6 +77,6 @@ final class FirstId {
     }
 
     private static Mintmark.Builder at(String url) {
-        return Mintmark.builder().registry(url).datacenter(0);
+        return Mintmark.builder().registry(url).datacenter(0).create(true);
     }
 }

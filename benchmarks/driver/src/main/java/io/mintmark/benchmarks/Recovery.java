@@ -52,6 +52,7 @@ final class Recovery {
             Mintmark box = Mintmark.builder()
                     .registry(url)
                     .datacenter(0)
+                    .create(true)
                     .assumeNew(settled)
                     .open();
             box.nextId();

@@ -24,7 +24,7 @@ final class Soak {
     static void run(Scoreboard board, Servers servers, int minutes) throws Exception {
         Soak soak = new Soak();
         try (EtcdCluster etcd = new EtcdCluster(servers.folder, 3)) {
-            Servers.Server box = servers.box("--registry=" + etcd.url("soak"), "--datacenter=0")
+            Servers.Server box = servers.box("--registry=" + etcd.url("soak"), "--datacenter=0", "--create")
                     .http();
             try (MintmarkClient client =
                     MintmarkClient.builder().servers(box.url("")).build()) {

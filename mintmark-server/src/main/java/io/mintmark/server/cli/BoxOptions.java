@@ -26,9 +26,14 @@ final class BoxOptions extends FleetOptions {
             description = "The largest step back of the clock that is waited out, up to 10s (default: 5ms).")
     private @Nullable Duration maxClockStep;
 
+    @Option(
+            names = "--create",
+            description = "Create the registry if the store has none (default: wait for mintmark init).")
+    private boolean create;
+
     @Override
     Mintmark.Builder builder() {
-        Mintmark.Builder builder = super.builder();
+        Mintmark.Builder builder = super.builder().create(create);
         Optional.ofNullable(nodeId).ifPresent(builder::nodeId);
         Optional.ofNullable(lanes).ifPresent(builder::lanes);
         Optional.ofNullable(maxClockStep).ifPresent(builder::maxClockStep);

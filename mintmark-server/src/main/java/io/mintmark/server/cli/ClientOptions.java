@@ -49,7 +49,7 @@ final class ClientOptions {
         return !servers.isEmpty() || !fallbacks.isEmpty();
     }
 
-    MintmarkClient connect() throws IOException {
+    MintmarkClient.Builder builder() throws IOException {
         MintmarkClient.Builder builder = MintmarkClient.builder()
                 .servers(servers.toArray(String[]::new))
                 .fallbackServers(fallbacks.toArray(String[]::new));
@@ -62,8 +62,12 @@ final class ClientOptions {
                             .build())
                     .context());
         }
+        return builder;
+    }
+
+    MintmarkClient connect() throws IOException {
         try {
-            return builder.build();
+            return builder().build();
         } catch (IllegalStateException refused) {
             throw new IOException(refused.getMessage(), refused);
         }

@@ -24,12 +24,23 @@ final class Init extends Subcommand {
             description = "Keep every new ID above this one, such as an old table's largest.")
     private @Nullable String above;
 
+    @Option(
+            names = "--undo",
+            description = "Take the data centre out of the registry again, if none of its node ids was leased.")
+    private boolean undo;
+
     @Override
     int run(Main streams) throws IOException {
         try (Registry registry = options.builder().openRegistry()) {
-            Registry.Description made = above == null
-                    ? registry.init()
-                    : registry.initAbove(IdFormat.of(above.strip()).parse(above.strip()));
+            Registry.Description before = registry.describe();
+            Registry.Description made = apply(registry);
+            if (before != null
+                    && made.datacenters().size() > before.datacenters().size()) {
+                int served = before.datacenters().get(0);
+                streams.err.println(Logs.warning("this was the registry of data centre " + served
+                        + " alone, and now serves both. If data centre " + (1 - served)
+                        + " has a registry of its own, the two can give the same IDs: run this again with --undo"));
+            }
             streams.out.line("registry       " + made.id());
             streams.out.line("layout         " + made.layout().fields());
             streams.out.line("data centres   "
@@ -44,5 +55,14 @@ final class Init extends Subcommand {
             }
         }
         return 0;
+    }
+
+    private Registry.Description apply(Registry registry) {
+        if (undo) {
+            return registry.removeDatacenter();
+        }
+        return above == null
+                ? registry.init()
+                : registry.initAbove(IdFormat.of(above.strip()).parse(above.strip()));
     }
 }

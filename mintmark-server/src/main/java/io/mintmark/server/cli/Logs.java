@@ -44,6 +44,12 @@ final class Logs {
         return format == Format.JSON ? line(new LogRecord(Level.SEVERE, message), message) : "mintmark: " + message;
     }
 
+    static String warning(String message) {
+        return format == Format.JSON
+                ? line(new LogRecord(Level.WARNING, message), message)
+                : "mintmark: warning: " + message;
+    }
+
     private static Handler handler() {
         Handler handler = new ConsoleHandler();
         handler.setFormatter(new Formatter() {

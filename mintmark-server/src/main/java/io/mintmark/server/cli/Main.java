@@ -1,10 +1,10 @@
 package io.mintmark.server.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import io.mintmark.IdUnavailableException;
 import io.mintmark.Layout;
+import io.mintmark.Mintmark;
 import io.mintmark.RegistryException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -33,6 +33,9 @@ import picocli.CommandLine.ParameterException;
             Init.class,
             Nodes.class,
             Reserve.class,
+            Doctor.class,
+            Repair.class,
+            Move.class,
             AutoComplete.GenerateCompletion.class
         },
         scope = CommandLine.ScopeType.INHERIT,
@@ -79,9 +82,21 @@ public final class Main {
                 .registerConverter(Duration.class, Values.converter(Values::duration))
                 .registerConverter(Layout.class, Values.converter(Layout::parse))
                 .registerConverter(InetSocketAddress.class, Values.converter(Values::address))
+                .setExecutionStrategy(parsed -> execute(parsed, environment))
                 .setParameterExceptionHandler(Main::onWrongArguments)
                 .setExecutionExceptionHandler((failure, command, parsed) -> onFailure(failure, err))
                 .execute(args);
+    }
+
+    /** The log's format is chosen first, so that a warning is in it too. */
+    private static int execute(CommandLine.ParseResult parsed, Map<String, String> environment) {
+        CommandLine main = parsed.commandSpec().commandLine();
+        if (parsed.hasSubcommand() && parsed.subcommand().commandSpec().userObject() instanceof Serve serve) {
+            Logs.use(serve.logFormat);
+        }
+        Environment.warnings(main, environment, parsed.originalArgs())
+                .forEach(warning -> main.getErr().println(Logs.warning(warning)));
+        return new CommandLine.RunLast().execute(parsed);
     }
 
     private static int onWrongArguments(ParameterException mistake, String[] args) {
@@ -114,9 +129,7 @@ public final class Main {
     static final class Version implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {
-            return new String[] {
-                "mintmark " + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(not packaged)")
-            };
+            return new String[] {"mintmark " + Mintmark.version()};
         }
     }
 }

@@ -55,6 +55,9 @@ final class Nodes extends Subcommand {
                     node.reserved() ? "-" : Json.time(node.mintUntil()),
                     requireNonNullElse(node.holder(), node.reserved() ? "(reserved)" : "(released)")));
         }
+        for (int nodeId : nodes.corrupt()) {
+            out.line("node id " + nodeId + " has a corrupt record; run: mintmark repair");
+        }
         for (Map.Entry<Integer, Integer> free : nodes.free().entrySet()) {
             out.line("data centre " + free.getKey() + ": " + free.getValue() + " of "
                     + nodes.registry().layout().nodeIdsPerDatacenter() + " free");

@@ -20,6 +20,10 @@ class RegistryOptions {
                             + "zookeeper://HOST:PORT,... or kubernetes://NAMESPACE.")
     private @Nullable String registry;
 
+    boolean isGiven() {
+        return standalone || registry != null;
+    }
+
     Mintmark.Builder builder() {
         Mintmark.Builder builder = Mintmark.builder();
         if (standalone) {

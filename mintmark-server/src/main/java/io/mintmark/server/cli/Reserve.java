@@ -11,8 +11,12 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "reserve", description = "Keeps node ids from being leased while an older generator uses them.")
 final class Reserve extends Subcommand {
-    @Parameters(paramLabel = "NODE_ID", arity = "1..*", split = ",", description = "As audit and decode show them.")
-    private List<Integer> nodeIds = new ArrayList<>();
+    @Parameters(
+            paramLabel = "NODE_ID",
+            arity = "1..*",
+            split = ",",
+            description = "As audit and decode show them, or a range such as 256-511.")
+    private List<String> ranges = new ArrayList<>();
 
     @Option(names = "--undo", description = "Free them, a lease from now.")
     private boolean undo;
@@ -26,16 +30,21 @@ final class Reserve extends Subcommand {
 
     @Override
     int run(Main streams) throws IOException {
+        List<Integer> nodeIds =
+                ranges.stream().flatMapToInt(Values::nodeIds).distinct().boxed().toList();
         try (Registry registry = options.builder().openRegistry()) {
             Registry.Description described = undo ? registry.unreserve(nodeIds) : registry.reserve(nodeIds);
-            for (int nodeId : nodeIds) {
-                int half = nodeId / described.layout().nodeIdsPerDatacenter();
-                streams.out.line("node id " + nodeId + (undo ? " is not reserved" : " is reserved"));
-                if (!described.datacenters().contains(half)) {
-                    streams.err.println("mintmark: warning: node id " + nodeId + " belongs to data centre " + half
-                            + "; if that has a registry of its own, do the same there");
-                }
+            for (String range : ranges) {
+                streams.out.line((range.contains("-") ? "node ids " + range + " are" : "node id " + range + " is")
+                        + (undo ? " not reserved" : " reserved"));
             }
+            int count = described.layout().nodeIdsPerDatacenter();
+            nodeIds.stream()
+                    .filter(nodeId -> !described.datacenters().contains(nodeId / count))
+                    .findFirst()
+                    .ifPresent(
+                            nodeId -> streams.err.println(Logs.warning("node id " + nodeId + " belongs to data centre "
+                                    + nodeId / count + "; if that has a registry of its own, do the same there")));
         }
         return 0;
     }

@@ -17,11 +17,10 @@ final class Serve extends Subcommand {
     private ListenOptions listeners = new ListenOptions();
 
     @Option(names = "--log-format", paramLabel = "text|json", description = "How to write the log (default: text).")
-    private Logs.Format logFormat = Logs.Format.TEXT;
+    Logs.Format logFormat = Logs.Format.TEXT;
 
     @Override
     int run(Main streams) throws IOException {
-        Logs.use(logFormat);
         Mintmark.Builder builder = options.builder();
         builder.openRegistry().close(); // A wrong registry option is named before a busy port.
         Server.run(listeners.settings(), builder);

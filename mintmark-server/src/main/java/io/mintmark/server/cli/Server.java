@@ -15,11 +15,13 @@ import io.mintmark.server.service.IdService;
 import io.mintmark.server.service.Metrics;
 import io.mintmark.server.service.RecentAlarms;
 import io.mintmark.server.service.Rejections;
+import io.mintmark.server.service.Traffic;
 import io.netty.handler.ssl.SslContext;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.net.InetSocketAddress;
+import java.time.Instant;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +55,7 @@ final class Server {
     private final RecentAlarms alarms = new RecentAlarms();
     private final StringJoiner urls = new StringJoiner(", ");
     private @Nullable GrpcListener grpc;
+    private @Nullable Instant certificateEnd;
 
     // Set before the network opens.
     private volatile @Nullable IdService service;
@@ -79,6 +82,7 @@ final class Server {
 
     private void bindAll(Settings settings) throws IOException {
         SslContext tls = settings.tls == null ? null : settings.tls.context();
+        certificateEnd = settings.tls == null ? null : settings.tls.end();
         String secure = tls == null ? "" : "s";
         bind(
                 settings.http,
@@ -112,8 +116,9 @@ final class Server {
     }
 
     private void serve(Mintmark box, Shutdown shutdown) {
-        try (Metrics metrics = new Metrics(box, rejections)) {
-            IdService ids = new IdService(box, rejections, alarms);
+        Traffic traffic = new Traffic();
+        try (Metrics metrics = new Metrics(box, rejections, traffic, network::connectionCount, certificateEnd)) {
+            IdService ids = new IdService(box, rejections, alarms, traffic);
             service = ids;
             routes = new Routes(ids, access, metrics::scrape);
             if (grpc != null) {

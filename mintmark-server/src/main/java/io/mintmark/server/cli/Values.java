@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
@@ -21,6 +22,7 @@ final class Values {
     private static final Pattern DURATION = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,3})?) ?(ms|s|m|h)");
     private static final Map<String, Integer> UNIT_MILLIS = Map.of("ms", 1, "s", 1000, "m", 60_000, "h", 3_600_000);
     private static final Pattern ADDRESS = Pattern.compile("(\\[[\\p{XDigit}:.]+]|[\\w.-]+):(\\d{1,5})");
+    private static final Pattern NODE_IDS = Pattern.compile("(\\d{1,5})(?:-(\\d{1,5}))?");
     private static final Map<String, String> SWITCHES =
             Map.of("1", "true", "yes", "true", "on", "true", "0", "false", "no", "false", "off", "false");
 
@@ -33,6 +35,21 @@ final class Values {
         }
         return Duration.ofMillis(
                 Math.round(Double.parseDouble(parts.group(1)) * requireNonNull(UNIT_MILLIS.get(parts.group(2)))));
+    }
+
+    /** One node id, or a range such as {@code 256-511}. */
+    static IntStream nodeIds(String text) {
+        Matcher parts = NODE_IDS.matcher(text.strip());
+        if (!parts.matches()) {
+            throw new IllegalArgumentException(
+                    "'" + text + "' is not a node id or a range; write it like 354 or 256-511");
+        }
+        int first = Integer.parseInt(parts.group(1));
+        int last = parts.group(2) == null ? first : Integer.parseInt(parts.group(2));
+        if (last < first) {
+            throw new IllegalArgumentException("the range " + text + " ends before it begins; swap its ends");
+        }
+        return IntStream.rangeClosed(first, last);
     }
 
     /** The address is left unresolved, so that parsing never waits for the network. */
@@ -50,9 +67,7 @@ final class Values {
         if (!(argument instanceof OptionSpec option) || option.usageHelp() || option.versionHelp()) {
             return null;
         }
-        String name = "MINTMARK_"
-                + option.longestName().substring(2).replace('-', '_').toUpperCase(Locale.ROOT);
-        String value = environment.getOrDefault(name, "").strip();
+        String value = environment.getOrDefault(Environment.nameOf(option), "").strip();
         if (value.isEmpty()) {
             return null;
         }

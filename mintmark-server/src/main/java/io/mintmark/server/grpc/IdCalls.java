@@ -8,6 +8,7 @@ import io.grpc.stub.StreamObserver;
 import io.mintmark.Refusal;
 import io.mintmark.server.service.IdService;
 import io.mintmark.server.service.Limits;
+import io.mintmark.server.service.Traffic;
 import io.mintmark.v1.IdServiceGrpc;
 import io.mintmark.v1.NextIdRequest;
 import io.mintmark.v1.NextIdResponse;
@@ -55,6 +56,7 @@ final class IdCalls extends IdServiceGrpc.IdServiceImplBase {
     private <T> void mint(int count, StreamObserver<T> reply, Function<long[], T> form, Runnable then) {
         try {
             var unused = service.<Runnable>mint(
+                            Traffic.Protocol.GRPC,
                             count,
                             currentLoop.get(),
                             ids -> () -> {

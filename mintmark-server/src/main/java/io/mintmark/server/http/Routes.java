@@ -14,6 +14,7 @@ import io.mintmark.server.service.Explanation;
 import io.mintmark.server.service.IdService;
 import io.mintmark.server.service.Json;
 import io.mintmark.server.service.Moments;
+import io.mintmark.server.service.Traffic;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
@@ -135,7 +136,7 @@ public final class Routes {
                     "this box has another registry or data centre; see /v1/status"));
         }
         IdBodies form = call.wantsText() ? IdBodies.LINES : json;
-        return service.mint(count, call.loop, form::response, Responses::refusal);
+        return service.mint(Traffic.Protocol.HTTP, count, call.loop, form::response, Responses::refusal);
     }
 
     private FullHttpResponse decode(Call call) {

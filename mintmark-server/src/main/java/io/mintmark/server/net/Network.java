@@ -98,6 +98,10 @@ public final class Network implements AutoCloseable {
         return listener;
     }
 
+    public int connectionCount() {
+        return connections.size();
+    }
+
     public EventLoopGroup loops() {
         return loops;
     }

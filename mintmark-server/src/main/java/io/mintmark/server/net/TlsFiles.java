@@ -7,7 +7,14 @@ import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslProvider;
 import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.time.Instant;
 import javax.net.ssl.SSLException;
 
 /** The box's certificate chain and key, as PEM files. */
@@ -45,6 +52,18 @@ public record TlsFiles(Path cert, Path key) {
         client.finishAndReleaseAll();
         server.finishAndReleaseAll();
         return context;
+    }
+
+    /** When the first certificate, the box's own, expires. */
+    public Instant end() throws IOException {
+        try (InputStream in = Files.newInputStream(cert)) {
+            return ((X509Certificate) CertificateFactory.getInstance("X.509").generateCertificate(in))
+                    .getNotAfter()
+                    .toInstant();
+        } catch (CertificateException e) {
+            throw new IllegalArgumentException(
+                    "--tls-cert " + cert + " does not begin with a certificate: " + e.getMessage());
+        }
     }
 
     private static void pass(EmbeddedChannel from, EmbeddedChannel to) {

@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.mintmark.server.service.Access;
 import io.mintmark.server.service.IdService;
+import io.mintmark.server.service.Traffic;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -57,7 +58,7 @@ final class Commands {
     }
 
     private CompletableFuture<String> mint(int count, ScheduledExecutorService loop, Function<long[], String> form) {
-        return service.mint(count, loop, form, Replies::refusal);
+        return service.mint(Traffic.Protocol.RESP, count, loop, form, Replies::refusal);
     }
 
     private String courtesy(String name, List<String> command) {

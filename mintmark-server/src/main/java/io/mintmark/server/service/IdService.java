@@ -30,10 +30,12 @@ public final class IdService {
     private final Map<ScheduledExecutorService, WaitingLine> lines = new ConcurrentHashMap<>();
     private final Rejections rejections;
     private final RecentAlarms alarms;
+    private final Traffic traffic;
     private final Semaphore roomForBatches = new Semaphore(Limits.WAITING_IDS);
     private volatile boolean draining;
 
-    public IdService(Mintmark box, Rejections rejections, RecentAlarms alarms) {
+    public IdService(Mintmark box, Rejections rejections, RecentAlarms alarms, Traffic traffic) {
+        this.traffic = traffic;
         this.alarms = alarms;
         this.box = box;
         this.rejections = rejections;
@@ -54,13 +56,19 @@ public final class IdService {
 
     /** Mints on the caller's event loop, goes on there after any wait, and puts the outcome into a protocol's form. */
     public <T> CompletableFuture<T> mint(
-            int count, ScheduledExecutorService loop, Function<long[], T> minted, Function<Refusal, T> refused) {
-        return mint(count, loop).handle((ids, failure) -> {
-            if (failure instanceof IdUnavailableException unavailable) {
-                return refused.apply(unavailable.refusal());
-            }
-            return minted.apply(ids);
-        });
+            Traffic.Protocol protocol,
+            int count,
+            ScheduledExecutorService loop,
+            Function<long[], T> minted,
+            Function<Refusal, T> refused) {
+        return traffic.measure(
+                protocol,
+                () -> mint(count, loop).handle((ids, failure) -> {
+                    if (failure instanceof IdUnavailableException unavailable) {
+                        return refused.apply(unavailable.refusal());
+                    }
+                    return minted.apply(ids);
+                }));
     }
 
     private CompletableFuture<long[]> mint(int count, ScheduledExecutorService loop) {

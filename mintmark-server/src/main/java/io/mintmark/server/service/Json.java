@@ -6,6 +6,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import io.mintmark.Alarm;
 import io.mintmark.DecodedId;
+import io.mintmark.Era;
 import io.mintmark.IdFormat;
 import io.mintmark.IdRange;
 import io.mintmark.Layout;
@@ -99,6 +100,7 @@ public final class Json {
         json.addProperty(
                 "free", nodes.free().values().stream().mapToInt(count -> count).sum());
         json.add("freeByDatacenter", counts(nodes.free()));
+        json.add("corrupt", array(nodes.corrupt(), JsonPrimitive::new));
         return json;
     }
 
@@ -117,11 +119,15 @@ public final class Json {
         json.add("nodeIds", array(status.nodeIds(), JsonPrimitive::new));
         json.addProperty("holder", status.holder());
         json.addProperty("registryId", status.registryId());
+        json.addProperty("registry", status.registry());
+        json.add("era", era(status.era()));
         json.addProperty("registryCreated", status.registryCreated() == null ? null : time(status.registryCreated()));
         json.add("settling", settling(status.settling()));
         json.addProperty("mintUntil", status.mintUntil() == null ? null : time(status.mintUntil()));
         json.addProperty("layout", layout.toString());
         json.addProperty("layoutFields", layout.fields());
+        json.addProperty("layoutEnd", time(layout.end()));
+        json.addProperty("version", Mintmark.version());
         json.addProperty("leaseMillis", status.lease().toMillis());
         json.addProperty("leaseRemainingMillis", status.leaseRemaining().toMillis());
         json.addProperty(
@@ -130,6 +136,26 @@ public final class Json {
         json.addProperty("minted", totals.ids());
         json.add("refusals", counts(new TreeMap<>(totals.refusals())));
         json.add("alarms", array(alarms, Json::alarm));
+        return json;
+    }
+
+    public static JsonObject check(Registry.Check check) {
+        JsonObject json = new JsonObject();
+        json.addProperty("check", check.name());
+        json.addProperty("ok", check.holds());
+        json.addProperty("detail", check.detail());
+        return json;
+    }
+
+    private static @Nullable JsonObject era(@Nullable Era era) {
+        if (era == null) {
+            return null;
+        }
+        JsonObject json = new JsonObject();
+        json.addProperty("name", era.name());
+        json.addProperty("since", time(era.since()));
+        json.addProperty("checked", time(era.checked()));
+        json.addProperty("move", era.move());
         return json;
     }
 

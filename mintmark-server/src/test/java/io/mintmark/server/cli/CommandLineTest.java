@@ -61,6 +61,66 @@ class CommandLineTest {
     }
 
     @Test
+    void aVariableThatIsNoOptionDrawsAWarningWithTheNearestOne() {
+        Map<String, String> environment = Map.of(
+                "MINTMARK_GRPC_LISTN", "127.0.0.1:1",
+                "MINTMARK_TOKEN", "s3cret",
+                "MINTMARK_LANES", "2",
+                "MINTMARK_REGISTRY", "etcd://me@etcd?password-env=MINTMARK_PASSWORD",
+                "MINTMARK_PASSWORD", "s3cret");
+        Run run = Run.with(environment, "", "decode", X);
+        assertThat(run.status()).isZero();
+        assertThat(run.err().lines())
+                .containsExactly(
+                        "mintmark: warning: MINTMARK_GRPC_LISTN is no option, and is ignored; the nearest is MINTMARK_GRPC_LISTEN",
+                        "mintmark: warning: MINTMARK_TOKEN is no option, and is ignored; the nearest is MINTMARK_TOKEN_FILE");
+    }
+
+    @Test
+    void initSaysThatItAddsADataCentreAndHowToUndoThat() {
+        String url = "file:" + folder;
+        assertThat(Run.of("init", "--registry", url, "--datacenter", "1").err()).isEmpty();
+        assertThat(Run.of("init", "--registry", url, "--datacenter", "0").err())
+                .contains("of data centre 1 alone", "--undo");
+        assertThat(Run.of("init", "--registry", url, "--datacenter", "0", "--undo")
+                        .out())
+                .contains("data centres   1\n");
+    }
+
+    @Test
+    void aRangeIsReservedWholeOrNotAtAll() {
+        String url = "file:" + folder;
+        try (Mintmark box = Mintmark.builder().registry(url).nodeId(511).open()) {
+            assertThat(Run.of("reserve", "--registry", url, "256-511").err())
+                    .contains(box.status().holder());
+            assertThat(Run.of("reserve", "--registry", url, "7", "9-8").err()).contains("swap its ends");
+            assertThat(Run.of("nodes", "--registry", url).out()).contains("511 of 512 free");
+        }
+        assertThat(Run.of("reserve", "--registry", url, "7,256-511").out())
+                .isEqualTo("node id 7 is reserved\nnode ids 256-511 are reserved\n");
+        assertThat(Run.of("nodes", "--registry", url).out()).contains("255 of 512 free");
+    }
+
+    @Test
+    void aCorruptRecordStopsNoCommandAndIsRepairedOnlyWithYes() throws IOException {
+        String url = "file:" + folder;
+        Run.of("init", "--registry", url);
+        Run.of("init", "--registry", url, "--datacenter", "1");
+        Path junk = Files.writeString(folder.resolve("node-900"), "junk");
+        assertThat(Run.of("next", "--registry", url).status()).isZero();
+        assertThat(Run.of("next", "--registry", url, "--datacenter", "1").status())
+                .isZero();
+        assertThat(Run.of("nodes", "--registry", url).out())
+                .contains("node id 900 has a corrupt record", "1: 511 of 512 free");
+        assertThat(Run.of("doctor", "--registry", url).status()).isEqualTo(1);
+
+        assertThat(Run.of("repair", "--registry", url).out()).contains("node-900: it is corrupt. Risk:", "--yes");
+        assertThat(junk).hasContent("junk");
+        assertThat(Run.of("repair", "--registry", url, "--yes").out()).endsWith("1 mended\n");
+        assertThat(Run.of("doctor", "--registry", url).status()).isZero();
+    }
+
+    @Test
     void initAndNodesShowTheRegistry() {
         String url = "file:" + folder;
         assertThat(Run.of("nodes", "--registry", url).err()).contains("mintmark init");

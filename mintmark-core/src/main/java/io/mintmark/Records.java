@@ -1,0 +1,43 @@
+package io.mintmark;
+
+import io.mintmark.lease.Fence;
+import io.mintmark.lease.Header;
+import io.mintmark.lease.RegistryState;
+import io.mintmark.store.Store;
+import io.mintmark.store.StoreException;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and changes a registry's records for an operator, who waits for each answer. */
+record Records(Store store) {
+    private static final int MOST_TRIES = 10;
+
+    /** Returns the value to write, or null to write nothing. */
+    interface Change {
+        @Nullable
+        String of(@Nullable String stored) throws StoreException;
+    }
+
+    RegistryState state() throws StoreException {
+        return Census.registry(store.read(Header.KEY), store.read(Fence.KEY));
+    }
+
+    void update(String key, Change change) throws StoreException {
+        for (int tries = 0; tries < MOST_TRIES; tries++) {
+            String stored = store.read(key);
+            String next = change.of(stored);
+            if (next == null || next.equals(stored) || store.compareAndSet(key, stored, next)) {
+                return;
+            }
+        }
+        throw new RegistryException("its record " + key + " keeps changing; try again");
+    }
+
+    /** Changes the fence, if there is one. */
+    void updateFence(UnaryOperator<Fence> change) throws StoreException {
+        update(Fence.KEY, stored -> {
+            Fence fence = Fence.parse(stored);
+            return fence == null ? null : change.apply(fence).encode();
+        });
+    }
+}

@@ -1,0 +1,66 @@
+package io.mintmark;
+
+import io.mintmark.lease.Header;
+import io.mintmark.lease.LeaseRecord;
+import io.mintmark.store.StoreException;
+import java.util.List;
+import java.util.Map;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps node ids for another generator, and frees them again. Every id is checked before any is changed. */
+record Reservations(Records records, Header header, RandomGenerator random) {
+    private interface Change {
+        @Nullable
+        LeaseRecord of(int nodeId, @Nullable LeaseRecord stored);
+    }
+
+    void reserve(List<Integer> nodeIds) throws StoreException {
+        long storeMillis = records.store().clockMillis();
+        changeEach(nodeIds, (nodeId, record) -> {
+            if (record != null && record.isReserved()) {
+                return null;
+            }
+            if (record != null && !record.isReleased() && !record.isFreeAt(storeMillis)) {
+                throw new RegistryException("node id " + nodeId + " is held by " + record.holder()
+                        + "; stop that box, then reserve the node ids again");
+            }
+            return LeaseRecord.reserving(record == null ? 0 : record.mintUntilMillis(), random.nextLong());
+        });
+    }
+
+    void undo(List<Integer> nodeIds) throws StoreException {
+        long freeAtMillis = records.store().clockMillis() + header.longestLeaseMillis();
+        changeEach(
+                nodeIds,
+                (nodeId, record) -> record != null && record.isReserved()
+                        ? record.unreserved(freeAtMillis, random.nextLong())
+                        : null);
+    }
+
+    private void changeEach(List<Integer> nodeIds, Change change) throws StoreException {
+        int count = 2 * Layout.parse(header.layout()).nodeIdsPerDatacenter();
+        for (int nodeId : nodeIds) {
+            if (nodeId < 0 || nodeId >= count) {
+                throw new IllegalArgumentException("node id " + nodeId + " is out of range; use 0 to " + (count - 1));
+            }
+        }
+        Map<String, String> listing = records.store().list();
+        for (int nodeId : nodeIds) {
+            apply(change, nodeId, listing.get(LeaseRecord.key(nodeId)));
+        }
+        for (int nodeId : nodeIds) {
+            records.update(LeaseRecord.key(nodeId), stored -> apply(change, nodeId, stored));
+        }
+    }
+
+    private static @Nullable String apply(Change change, int nodeId, @Nullable String stored) {
+        LeaseRecord record = stored == null ? null : LeaseRecord.parse(nodeId, stored);
+        if (record != null && record.isMoved()) {
+            throw new RegistryException(
+                    "node id " + nodeId + " belongs to the other store of a move; name that one as --registry");
+        }
+        LeaseRecord next = change.of(nodeId, record);
+        return next == null ? null : next.encode();
+    }
+}
