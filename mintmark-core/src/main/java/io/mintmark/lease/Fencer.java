@@ -7,6 +7,7 @@ import io.mintmark.Settling;
 import io.mintmark.lease.Fence.Cause;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,7 @@ final class Fencer {
     // A box fences once for each era. Otherwise a proxy in front of several servers would keep it fencing for ever.
     private final Deque<String> fencedEras = new ArrayDeque<>();
     private @Nullable RegistryState known;
+    private @Nullable String knownHeaderText;
     private long knownAtMillis;
     private long lostAfterMillis = NEVER;
 
@@ -46,7 +48,7 @@ final class Fencer {
     }
 
     boolean hasKnownHeader(Look look) {
-        return known != null && known.header().encode().equals(look.headerText());
+        return known != null && Objects.equals(knownHeaderText, look.headerText());
     }
 
     boolean isCurrent(Look look) {
@@ -88,7 +90,7 @@ final class Fencer {
         } else if (isTooShort(fence)) {
             mark(look, found, Cause.LOST_WRITE, lookAgain);
         } else {
-            accept(found, look.clock());
+            accept(found, look);
             return false;
         }
         return true;
@@ -214,7 +216,8 @@ final class Fencer {
                 && found.headerDateMillis() >= knownAtMillis - ClockGate.toleranceMillis(terms.leaseMillis());
     }
 
-    private void accept(RegistryState found, ClockReading clock) {
+    private void accept(RegistryState found, Look look) {
+        ClockReading clock = look.clock();
         if (known == null || !known.header().registryId().equals(found.header().registryId())) {
             context.log("using registry " + found.header().registryId());
         }
@@ -224,6 +227,7 @@ final class Fencer {
             context.log(settling.toString());
         }
         known = found;
+        knownHeaderText = look.headerText();
         knownAtMillis = Math.min(clock.storeMillis(), clock.now().wallMillis());
     }
 }

@@ -108,7 +108,7 @@ final class LeaseMachine {
 
     private void onNoRegistry() {
         waitFor("there is no registry here; check the URL or, for a new fleet, create one with: mintmark init "
-                + "--registry URL --datacenter " + terms.datacenter() + " (or start a box with --create)");
+                + "--datacenter " + terms.datacenter() + " (or start a box with --create)");
     }
 
     private void onLook(Look look) {

@@ -61,6 +61,21 @@ class CodecPropertiesTest {
     }
 
     @Property
+    void aMoveKeepsTheBoundAndAnyReservation(@ForAll @LongRange(max = 1L << 45) long boundMillis) {
+        LeaseRecord held = new LeaseRecord(boundMillis, "web-1", 1);
+        LeaseRecord reserved = LeaseRecord.reserving(boundMillis, 1);
+        LeaseRecord block = LeaseRecord.moved(held, 2);
+        LeaseRecord free = block.arrived(0, 3);
+        assertThat(free).isEqualTo(new LeaseRecord(boundMillis, LeaseRecord.NOBODY, 3));
+        assertThat(LeaseRecord.moved(reserved, 2).arrived(0, 1)).isEqualTo(reserved);
+        assertThat(LeaseRecord.moved(null, 2).arrived(boundMillis, 3)).isEqualTo(free);
+        assertThat(List.of(held, reserved, block, free))
+                .filteredOn(record -> record.isHeldAt(boundMillis))
+                .containsExactly(held);
+        assertThat(held.isHeldAt(boundMillis + 1)).isFalse();
+    }
+
+    @Property
     void whatIsCutShortIsCorrupt(
             @ForAll("records") LeaseRecord record,
             @ForAll("headers") Header header,

@@ -283,6 +283,29 @@ class ForgettingTest extends LeaseFixture {
     }
 
     @Test
+    void aMarkThatARestoreBringsBackIsMadeAgain() {
+        restore(backup);
+        Rig box = rig(terms(null), 1, 0);
+        box.make(box.before(request -> request instanceof Request.Swap));
+        Fence mark = fence();
+        restore(store.list());
+        box.run();
+        assertThat(fence().token()).isNotEqualTo(mark.token());
+        assertThat(fence()).extracting(Fence::era, Fence::cause).containsExactly(store.era, Cause.NEW_ERA);
+    }
+
+    @Test
+    void eachLossRaisesItsOwnAlarm() {
+        Rig survivor = start(terms(1), 1);
+        for (int loss = 1; loss <= 2; loss++) {
+            restore(backup);
+            live(200_000);
+            assertThat(survivor.alarms).hasSize(loss);
+        }
+        assertThat(survivor.alarmMessages.get(0)).startsWith("box0 was granted node id 1 until 2027-01-01T00:00:30Z");
+    }
+
+    @Test
     void aDamagedFenceIsReplaced() {
         store.entries.put("fence", "junk");
         assertThat(start(terms(null), 1).nodeId()).isIn(14, 15);

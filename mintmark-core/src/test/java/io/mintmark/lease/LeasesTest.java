@@ -556,6 +556,57 @@ class LeasesTest extends LeaseFixture {
     }
 
     @Test
+    void theClockOffsetIsCarriedForward() {
+        assertThat(box.leases.clockOffset()).isNull();
+        box.clock.step(700);
+        box.run();
+        pass(5000);
+        assertThat(box.leases.clockOffset()).hasMillis(700);
+    }
+
+    @Test
+    void aPinnedBoxSaysWhatBecameOfItsNodeId() {
+        Map.of(LeaseRecord.reserving(0, 1), "reserve --undo 1", LeaseRecord.moved(null, 1), "other store of a move")
+                .forEach((record, reason) -> {
+                    store.entries.put("node-1", record.encode());
+                    Rig waiting = pinned("a");
+                    waiting.run();
+                    assertThat(waiting.view().hindrance().detail()).contains(reason);
+                });
+    }
+
+    @Test
+    void aStoreThatTheRegistryHasLeftTakesNoBox() {
+        box.run();
+        store.entries.put(
+                "fence",
+                fence().withMove(new Fence.Move(Fence.Role.SOURCE, 0xab)).encode());
+        pass(10_000);
+        box.run();
+        assertThat(box.view().registry().era(0).move()).isEqualTo("00000000000000ab");
+        assertThat(box.view().registry().created()).isEqualTo("2027-01-01T00:00:00Z");
+
+        store.entries.put(
+                "fence",
+                fence().withMove(new Fence.Move(Fence.Role.CLOSED, 0xab)).encode());
+        Rig late = pinned("b");
+        late.run();
+        assertThat(late.view().rejection()).contains("has moved to another store");
+    }
+
+    @Test
+    void aClockThatJumpsWhileAWriteIsInDoubtSendsNoWrite() {
+        box.run();
+        pass(10_000);
+        box.landUnanswered(box.beforeWrite());
+        pass(250);
+        Leases.Call read = box.before(new Request.Read("node-1")::equals);
+        box.clock.step(3_600_000);
+        box.make(read);
+        assertThat(box.run()).isEqualTo(LOOK);
+    }
+
+    @Test
     void aDriversBugIsAnUnknownOutcome() {
         MemoryStore broken = new MemoryStore(() -> {
             throw new IllegalStateException("bug");

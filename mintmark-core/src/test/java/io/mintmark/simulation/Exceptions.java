@@ -19,7 +19,7 @@ final class Exceptions {
 
     private record Hold(String holder, int nodeId) {}
 
-    private record LastWrite(long leaseMillis, int losses) {}
+    private record LastWrite(long leaseMillis, long untilMillis, int losses) {}
 
     private final World world;
     private final boolean hasEra;
@@ -60,8 +60,12 @@ final class Exceptions {
         }
     }
 
-    void onWrite(SimulatedBox box, int nodeId, LeaseRecord replaced) {
-        lastWrites.put(new Hold(box.terms.holder(), nodeId), new LastWrite(box.terms.leaseMillis(), losses));
+    void onWrite(SimulatedBox box, int nodeId, LeaseRecord replaced, LeaseRecord written) {
+        // A late copy of an old write does not put back what was lost.
+        lastWrites.merge(
+                new Hold(box.terms.holder(), nodeId),
+                new LastWrite(box.terms.leaseMillis(), written.mintUntilMillis(), losses),
+                (last, next) -> written.isReleased() || next.untilMillis >= last.untilMillis ? next : last);
         if (replaced != null && replaced.holder().equals(box.terms.holder())) {
             return;
         }

@@ -146,7 +146,7 @@ final class SimulatedStore {
             if (replaced == null && sender.holds(nodeId)) {
                 world.saw(Sight.RECORD_WRITTEN_AGAIN);
             }
-            exceptions.onWrite(sender, nodeId, replaced);
+            exceptions.onWrite(sender, nodeId, replaced, LeaseRecord.parse(nodeId, swap.value()));
         }
     }
 

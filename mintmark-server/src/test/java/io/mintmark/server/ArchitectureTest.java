@@ -106,7 +106,7 @@ class ArchitectureTest {
                                 "reads the wall clock",
                                 access -> is(
                                         access,
-                                        "java\\.lang\\.System\\.currentTimeMillis|java\\.time\\..*\\.(now|system.*)|java\\.util\\.(Date|Calendar)\\..*")))
+                                        "java\\.lang\\.System\\.currentTimeMillis|java\\.time\\..*\\.(now|system.*)|java\\.util\\.(Date|Calendar)\\.(?!toInstant).*")))
                 .check(CLASSES);
     }
 

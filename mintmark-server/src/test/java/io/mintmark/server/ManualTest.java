@@ -19,7 +19,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
@@ -203,15 +202,7 @@ class ManualTest {
         }
     }
 
-    /** Runs commands that must succeed, with {@code mintmark} defined. */
     private String shell(String commands, Map<String, String> variables) {
-        Map<String, String> environment = new HashMap<>(variables);
-        environment.put("JAVA", System.getProperty("java.home") + "/bin/java");
-        environment.put("CLASSPATH", System.getProperty("java.class.path"));
-        String script = "mintmark() { \"$JAVA\" io.mintmark.server.cli.Main \"$@\"; }\n" + commands;
-        try (Child shell = Child.start(folder, List.of("sh", "-ec", script), environment)) {
-            assertThat(shell.exitStatus()).as(() -> commands + shell.output()).isZero();
-            return shell.output();
-        }
+        return Shell.run(folder, commands, variables);
     }
 }

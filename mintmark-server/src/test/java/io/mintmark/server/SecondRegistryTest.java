@@ -58,7 +58,7 @@ class SecondRegistryTest {
         BoxProcess box = start(database.url("mintmrak"));
         box.process().awaitOutput("there is no registry here");
         assertThat(box.get("/livez").status()).isEqualTo(200);
-        assertThat(box.get("/readyz").text("detail")).contains("mintmark init --registry URL --datacenter 0");
+        assertThat(box.get("/readyz").text("detail")).contains("mintmark init --datacenter 0");
         assertThat(doctor(1, "--registry", database.url("mintmrak"))).contains("FAIL  registry", "mintmark init");
         assertThat(database.sql("SELECT to_regclass('mintmrak')")).containsOnlyNulls();
 

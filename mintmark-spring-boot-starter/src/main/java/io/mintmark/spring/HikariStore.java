@@ -66,6 +66,11 @@ final class HikariStore implements Store {
     }
 
     @Override
+    public @Nullable String durabilityFault() throws StoreException {
+        return store.durabilityFault();
+    }
+
+    @Override
     public void close() {
         store.close();
         pool.close();

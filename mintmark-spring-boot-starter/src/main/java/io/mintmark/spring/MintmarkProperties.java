@@ -26,6 +26,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param layout A layout's preset, "mintmark" by default, or its fields.
  * @param lease The length of a lease, from 6s to 1h, 30s by default.
  * @param maxClockStep The largest step back of the clock that is waited out, 5ms by default.
+ * @param create Whether to create the registry that a URL names, if its store has none. Otherwise run "mintmark init".
  * @param assumeNew Whether an empty store is known to be new, so that a pinned node id need not wait. For tests.
  * @param fallbackServers URLs of boxes that are asked only while none of the servers serves.
  * @param token The token that the servers ask for.
@@ -44,6 +45,7 @@ record MintmarkProperties(
         @Nullable String layout,
         @Nullable Duration lease,
         @Nullable Duration maxClockStep,
+        boolean create,
         boolean assumeNew,
         @DefaultValue List<String> fallbackServers,
         @Nullable String token,
@@ -86,7 +88,7 @@ record MintmarkProperties(
 
     /** The builder with every option but the application's database. */
     Mintmark.Builder box() {
-        Mintmark.Builder builder = Mintmark.builder().assumeNew(assumeNew);
+        Mintmark.Builder builder = Mintmark.builder().create(create).assumeNew(assumeNew);
         if (usesDataSource()) {
             builder.datacenter(0); // The IDs are this database's keys, so one half is enough.
         } else if (hasRegistry()) {

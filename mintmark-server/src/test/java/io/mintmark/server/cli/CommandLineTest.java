@@ -208,9 +208,8 @@ class CommandLineTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"header,garbage,header is corrupt", "header,format=2 x,upgrade Mintmark", "node-5,'',node-5 is corrupt"
-    })
-    void aDamagedRegistryStopsTheBox(String key, String text, String cause) throws IOException {
+    @CsvSource({"header,garbage,header is corrupt", "header,format=2 x,upgrade Mintmark"})
+    void aDamagedHeaderStopsTheBox(String key, String text, String cause) throws IOException {
         Run.of("init", "--registry", "file:" + folder);
         Files.writeString(folder.resolve(key), text);
         Run run = Run.of("serve", "--registry", "file:" + folder, "--listen", "127.0.0.1:0");
@@ -220,7 +219,10 @@ class CommandLineTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"serve", "next", "decode", "range", "audit", "init", "nodes", "reserve"})
+    @ValueSource(
+            strings = {
+                "serve", "next", "decode", "range", "audit", "init", "nodes", "reserve", "doctor", "repair", "move"
+            })
     void everyCommandHasHelp(String command) {
         assertThat(Run.of("--help").out()).contains("\n  " + command + " ");
         assertThat(Run.of(command, "--help").out()).contains("Usage: mintmark " + command, "MINTMARK_");
