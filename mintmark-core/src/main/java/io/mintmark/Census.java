@@ -36,8 +36,7 @@ final class Census {
                 header.datacenters(),
                 Duration.ofMillis(header.longestLeaseMillis()),
                 Instant.ofEpochMilli(registry.floorMillis()),
-                registry.settlingAt(storeMillis),
-                registry.era(storeMillis));
+                registry.settlingAt(storeMillis));
     }
 
     /** Counts one data centre or, given null, all that the registry serves. */

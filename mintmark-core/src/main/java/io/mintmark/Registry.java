@@ -36,8 +36,7 @@ public final class Registry implements AutoCloseable {
             List<Integer> datacenters,
             Duration longestLease,
             Instant notBefore,
-            @Nullable Settling settling,
-            Era era) {}
+            @Nullable Settling settling) {}
 
     /**
      * A node id that cannot be claimed now.
@@ -106,6 +105,14 @@ public final class Registry implements AutoCloseable {
     /** What the registry is for, or null if the store has none. */
     public @Nullable Description describe() {
         return asking(() -> store.read(Header.KEY) == null) ? null : asking(this::description);
+    }
+
+    /** The registry's present era, to compare with that of a box's {@link Status}. */
+    public Era era() {
+        return asking(() -> {
+            long beforeMillis = store.clockMillis();
+            return records.state().era(beforeMillis);
+        });
     }
 
     /** Undoes an {@link #init} that added the builder's data centre. The registry says no if a box of it has had a lease. */
@@ -180,6 +187,7 @@ public final class Registry implements AutoCloseable {
      * @param finish whether to hand over the rest and close this store for good, which needs all boxes gone from it
      */
     public Moved moveTo(Registry target, boolean finish) {
+        target.describe(); // So that a target that does not answer is named, and not this store.
         return asking(() -> {
             RegistryState state = records.state();
             if (state.fence().move().role() == Fence.Role.CLOSED) {

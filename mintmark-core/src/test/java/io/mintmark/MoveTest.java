@@ -49,9 +49,9 @@ class MoveTest {
         assertThat(registry(old).nodes().free()).isEqualTo(Map.of(0, 2));
         assertThat(registry(fresh).describe().id())
                 .isEqualTo(registry(old).describe().id());
-        assertThat(registry(fresh).describe().era().move())
+        assertThat(registry(fresh).era().move())
                 .isNotNull()
-                .isEqualTo(registry(old).describe().era().move());
+                .isEqualTo(registry(old).era().move());
         assertThatThrownBy(() -> move(true)).hasMessageContaining("a still holds node id 1");
         assertThatThrownBy(() -> registry(old).unreserve(List.of(4))).hasMessageContaining("other store of a move");
         assertThat(registry(old).findDamage()).isEmpty();
@@ -171,7 +171,7 @@ class MoveTest {
         List.of(1, 2, 3)
                 .forEach(nodeId ->
                         assertThat(records(fresh).get(nodeId).mintUntilMillis()).isEqualTo(BOUNDS.get(nodeId)));
-        assertThat(registry(fresh).describe().era().move()).isNull();
+        assertThat(registry(fresh).era().move()).isNull();
     }
 
     private Registry.Moved move(boolean finish) {

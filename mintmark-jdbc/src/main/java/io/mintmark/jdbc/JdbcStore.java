@@ -122,7 +122,7 @@ public final class JdbcStore implements Store {
      */
     private String era(Session session) throws SQLException {
         String parts = switch (session.dialect) {
-            case POSTGRESQL -> "extract(epoch FROM pg_postmaster_start_time()), xmin";
+            case POSTGRESQL -> "(extract(epoch FROM pg_postmaster_start_time()) * 1000)::bigint, xmin";
             case MYSQL -> {
                 // The name was checked, and is safe in a literal.
                 int dot = table.indexOf('.');

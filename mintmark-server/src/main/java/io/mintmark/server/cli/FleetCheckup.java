@@ -72,10 +72,11 @@ final class FleetCheckup {
             }
         }
         Registry.Description store = registry == null ? null : registry.describe();
-        if (store != null) {
+        if (registry != null && store != null) {
+            Era era = registry.era();
             store.datacenters()
-                    .forEach(datacenter -> witnesses.add(
-                            new Witness("--registry", datacenter, store.id(), store.layout(), store.era())));
+                    .forEach(datacenter ->
+                            witnesses.add(new Witness("--registry", datacenter, store.id(), store.layout(), era)));
         }
         if (!witnesses.isEmpty()) {
             checks.add(layout(witnesses));

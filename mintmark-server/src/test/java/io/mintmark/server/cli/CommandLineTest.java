@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mintmark.Layout;
 import io.mintmark.Mintmark;
+import io.mintmark.testkit.Ports;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -118,6 +119,15 @@ class CommandLineTest {
         assertThat(junk).hasContent("junk");
         assertThat(Run.of("repair", "--registry", url, "--yes").out()).endsWith("1 mended\n");
         assertThat(Run.of("doctor", "--registry", url).status()).isZero();
+    }
+
+    @Test
+    void aMoveToAStoreThatDoesNotAnswerNamesThatStore() {
+        Run.of("init", "--registry", "file:" + folder);
+        String target = "etcd://127.0.0.1:" + Ports.free();
+        assertThat(Run.of("move", "--registry", "file:" + folder, "--to", target)
+                        .err())
+                .startsWith("mintmark: " + target);
     }
 
     @Test
