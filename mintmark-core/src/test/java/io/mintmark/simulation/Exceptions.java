@@ -66,10 +66,8 @@ final class Exceptions {
                 new Hold(box.terms.holder(), nodeId),
                 new LastWrite(box.terms.leaseMillis(), written.mintUntilMillis(), losses),
                 (last, next) -> written.isReleased() || next.untilMillis >= last.untilMillis ? next : last);
-        if (replaced != null && replaced.holder().equals(box.terms.holder())) {
-            return;
-        }
-        if (box.terms.pinnedNodeId() != null || box.foundPoolFull) {
+        boolean renews = replaced != null && replaced.holder().equals(box.terms.holder());
+        if (!renews && (box.terms.pinnedNodeId() != null || box.foundPoolFull)) {
             onTakeOver(nodeId, replaced);
         }
         lastWrites.forEach((hold, write) -> {

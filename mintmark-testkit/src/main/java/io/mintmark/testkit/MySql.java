@@ -59,6 +59,12 @@ public final class MySql extends SqlServer {
     }
 
     @Override
+    public Runnable copyFolder() {
+        Await.sleep(Duration.ofSeconds(1)); // So is the time of the server's start.
+        return super.copyFolder();
+    }
+
+    @Override
     Path data() {
         return data;
     }
