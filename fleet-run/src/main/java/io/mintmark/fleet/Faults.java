@@ -105,6 +105,10 @@ final class Faults {
         Await.sleep(lease);
         neighbour.stop();
         neighbour.start("--node-id", nodeId).ready();
+        // The salt would keep most of their IDs apart, so a count of duplicates could miss this.
+        if (victim.box().get("/v1/id").status() == 200) {
+            throw new AssertionError(victim.name + " still mints, while " + neighbour.name + " has its node id");
+        }
         Await.sleep(Duration.ofSeconds(3));
         victim.links.forEach(Relay::mend);
     }
