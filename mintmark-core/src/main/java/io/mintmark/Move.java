@@ -87,7 +87,8 @@ final class Move {
     /** Prepares the target, and only then ties the source to it, so that no second target ever gets an id. */
     private long begin() throws StoreException {
         Store store = target.store();
-        if (Math.abs(store.clockMillis() - source.store().clockMillis()) > terms.leaseMillis() / 3) {
+        if (Math.abs(store.clockMillis() - source.store().clockMillis())
+                > registry.header().clockToleranceMillis()) {
             throw new RegistryException("the clocks of the two stores differ by over a third of a lease; correct them");
         }
         Map<String, String> listing = store.list();

@@ -172,7 +172,7 @@ public final class Registry implements AutoCloseable {
         return asking(() -> {
             // A clock that is behind would take live bounds for future ones.
             if (Math.abs(options.clock.wallMillis() - store.clockMillis())
-                    > records.state().header().longestLeaseMillis() / 3) {
+                    > records.state().header().clockToleranceMillis()) {
                 throw new RegistryException(
                         "its clock and this machine's differ by over a third of a lease; correct that first");
             }

@@ -21,7 +21,7 @@ record Reservations(Records records, Header header, RandomGenerator random) {
             if (record != null && record.isReserved()) {
                 return null;
             }
-            if (record != null && !record.isReleased() && !record.isFreeAt(storeMillis)) {
+            if (record != null && record.isHeldAt(storeMillis)) {
                 throw new RegistryException("node id " + nodeId + " is held by " + record.holder()
                         + "; stop that box, then reserve the node ids again");
             }

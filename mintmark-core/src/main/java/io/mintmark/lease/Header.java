@@ -70,6 +70,11 @@ public record Header(
         return new Header(registryId, layout, List.of(datacenter), longestLeaseMillis, notBeforeMillis);
     }
 
+    /** How far two clocks may differ before one of them counts as wrong. */
+    public long clockToleranceMillis() {
+        return ClockGate.toleranceMillis(longestLeaseMillis);
+    }
+
     /** Every grant ends within this time of the store's clock. */
     public long settlingMillis() {
         return ClockGate.settlingMillis(longestLeaseMillis);
