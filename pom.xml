@@ -19,6 +19,7 @@
     <module>mintmark-bom</module>
     <module>mintmark-core</module>
     <module>mintmark-testkit</module>
+    <module>mintmark-pem</module>
     <module>mintmark-etcd</module>
     <module>mintmark-jdbc</module>
     <module>mintmark-zookeeper</module>

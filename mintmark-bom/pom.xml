@@ -18,6 +18,11 @@
       </dependency>
       <dependency>
         <groupId>io.mintmark</groupId>
+        <artifactId>mintmark-pem</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.mintmark</groupId>
         <artifactId>mintmark-etcd</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -1,5 +1,6 @@
 package io.mintmark.store;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.time.Duration;
@@ -40,17 +41,16 @@ public final class Deadline {
         try {
             return outcome.get(limit.toNanos(), NANOSECONDS);
         } catch (TimeoutException e) {
-            throw StoreException.temporary("no answer in " + limit.toSeconds() + "s");
+            throw StoreException.temporary("no answer in " + limit.toSeconds() + "s", e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw StoreException.temporary("interrupted");
+            throw StoreException.temporary("interrupted", e);
         } catch (ExecutionException e) {
-            if (e.getCause() instanceof LinkageError error) {
+            Throwable cause = requireNonNullElse(e.getCause(), e);
+            if (cause instanceof LinkageError error) {
                 throw error;
             }
-            throw e.getCause() instanceof StoreException failure
-                    ? failure
-                    : StoreException.temporary(String.valueOf(e.getCause()));
+            throw cause instanceof StoreException failure ? failure : StoreException.temporary(cause.toString(), cause);
         } finally {
             outcome.cancel(true);
         }

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
  */
 public record RegistryUrl(String text) {
     // Both are greedy, because a password may hold any character, and people forget to escape it.
-    private static final Pattern PARAMETER = Pattern.compile("(?is)((?:pass(?:word|wd)?|pwd)\\d?=).*");
+    static final Pattern PARAMETER = Pattern.compile("(?is)((?:pass(?:word|wd)?|pwd)\\d?=).*");
     private static final Pattern USER_INFO = Pattern.compile("(?s)^([\\w:]*/+[^:]*:|[^:]*:(?!/)).*@");
 
     /** The part before the first colon in lower case, or an empty string. */

@@ -1,24 +1,39 @@
 package io.mintmark.store;
 
-/** A call to a store failed. The message reaches logs and users, so it must hold no secret. */
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A call to a store failed. The message and the cause reach logs and users, so they must hold no secret. Since drivers
+ * repeat their URLs, the factories that take a cause mask a URL's password in both.
+ */
 public final class StoreException extends Exception {
     private static final long serialVersionUID = 1;
 
     private final boolean permanent;
 
-    private StoreException(String message, boolean permanent) {
-        super(message);
+    private StoreException(String message, @Nullable Throwable cause, boolean permanent) {
+        super(message, cause);
         this.permanent = permanent;
     }
 
     /** A failure that may pass by itself, such as a time-out. A starting box waits for it to pass. */
     public static StoreException temporary(String message) {
-        return new StoreException(message, false);
+        return new StoreException(message, null, false);
+    }
+
+    /** As {@link #temporary(String)}, with a cause. */
+    public static StoreException temporary(String message, Throwable cause) {
+        return new StoreException(MaskedCause.mask(message), MaskedCause.of(cause), false);
     }
 
     /** A failure that somebody has to mend, such as a wrong password. A starting box gives up; a running one retries. */
     public static StoreException permanent(String message) {
-        return new StoreException(message, true);
+        return new StoreException(message, null, true);
+    }
+
+    /** As {@link #permanent(String)}, with a cause. */
+    public static StoreException permanent(String message, Throwable cause) {
+        return new StoreException(MaskedCause.mask(message), MaskedCause.of(cause), true);
     }
 
     public boolean isPermanent() {

@@ -16,6 +16,7 @@ class ArchitectureTest {
         "io.mintmark.clock", "io.mintmark.mint", "io.mintmark.lease", "io.mintmark.keeper", "io.mintmark.file"
     };
     private static final String[] ADAPTERS = {
+        "io.mintmark.pem",
         "io.mintmark.etcd",
         "io.mintmark.jdbc",
         "io.mintmark.zookeeper",
