@@ -129,3 +129,11 @@ tests:
       - {eval_time: 5m, expr: 'count(ALERTS{alertstate="firing",alertname="MintmarkCertificateEnding",severity="ticket"}) or vector(0)', exp_samples: [{value: 0}]}
       - {eval_time: 16m, expr: 'count(ALERTS{alertstate="firing",alertname="MintmarkCertificateEnding",severity="ticket"}) or vector(0)', exp_samples: [{value: 1}]}
       - {eval_time: 35m, expr: 'count(ALERTS{alertstate="firing",alertname="MintmarkCertificateEnding",severity="ticket"}) or vector(0)', exp_samples: [{value: 0}]}
+  - name: MintmarkInternalError
+    interval: 1m
+    input_series:
+      - {series: 'mintmark_alarms_total{instance="a",kind="internal_error"}', values: 0x9 1x30}
+    promql_expr_test:
+      - {eval_time: 5m, expr: 'count(ALERTS{alertstate="firing",alertname="MintmarkInternalError",severity="ticket"}) or vector(0)', exp_samples: [{value: 0}]}
+      - {eval_time: 16m, expr: 'count(ALERTS{alertstate="firing",alertname="MintmarkInternalError",severity="ticket"}) or vector(0)', exp_samples: [{value: 1}]}
+      - {eval_time: 35m, expr: 'count(ALERTS{alertstate="firing",alertname="MintmarkInternalError",severity="ticket"}) or vector(0)', exp_samples: [{value: 0}]}

@@ -89,3 +89,9 @@ groups:
         annotations:
           summary: "The certificate of {{ $labels.instance }} expires within two weeks"
           runbook: docs/runbook.md#mintmarkcertificateending
+      - alert: MintmarkInternalError
+        expr: increase(mintmark_alarms_total{kind="internal_error"}[10m]) > 0
+        labels: {severity: ticket}
+        annotations:
+          summary: "A background thread of {{ $labels.instance }} met an error"
+          runbook: docs/runbook.md#mintmarkinternalerror

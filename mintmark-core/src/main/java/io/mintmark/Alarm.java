@@ -13,14 +13,16 @@ public record Alarm(Kind kind, Instant time, String message) {
         CLOCK_AHEAD,
         /** The clock and the store's disagree by more than a third of a lease, but the box still renews. */
         CLOCK_SKEWED,
-        /** The store does not answer. The box mints until its grant runs out. */
+        /** The store does not answer, or is too slow for all lanes. The box mints until its grant runs out. */
         RENEWAL_FAILING,
         /** The node id's record is no longer this box's. The box claims another. */
         LEASE_LOST,
         /** The store lost a confirmed write, or may have. No other alarm can mean a duplicate. */
         RECORD_WENT_BACKWARDS,
         /** The record of a node id cannot be read. No box uses that id until it is repaired. */
-        RECORD_CORRUPT;
+        RECORD_CORRUPT,
+        /** A background thread met an error, such as a full heap or a listener that throws. The box goes on. */
+        INTERNAL_ERROR;
 
         @Override
         public String toString() {

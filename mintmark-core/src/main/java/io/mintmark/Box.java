@@ -32,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 final class Box {
     private static final int SUSPICIOUSLY_MANY = 16;
     private static final long LONGEST_POLL_NANOS = MILLISECONDS.toNanos(50);
+
+    // A full heap can keep a future from ever completing.
+    private static final Duration LISTING_TIMEOUT = Duration.ofMinutes(1);
     private static final Map<String, Integer> OPEN_BY_REGISTRY = new ConcurrentHashMap<>();
 
     final Terms terms;
@@ -48,16 +51,20 @@ final class Box {
     private @Nullable CompletableFuture<Registry.Nodes> census;
     private long censusNanos;
 
-    private Box(Options options, Store store) {
+    private Box(Options options, Store store, boolean logsRejection) {
         terms = options.terms(store);
         registryName = options.registryName();
         ownStore = options.store;
         clock = options.clock;
-        journal = new Journal(clock, options.alarmListener);
+        journal = new Journal(clock, options.alarmListeners);
         SecureRandom random = new SecureRandom();
         mint = new Mint(terms.layout(), clock, random.nextLong());
         leases = new Leases(terms, options.lanes, mint, clock, random, journal);
-        keeper = new Keeper(leases, store);
+        keeper = new Keeper(leases, store, journal, rejection -> {
+            if (logsRejection) {
+                journal.error("cannot start on " + registryName + ": " + rejection);
+            }
+        });
         dispenser = new Dispenser(
                 mint,
                 terms.layout(),
@@ -67,17 +74,18 @@ final class Box {
                 detail -> journal.alarm(Alarm.Kind.CLOCK_MOVED_BACK, detail));
     }
 
-    static Box start(Options options) {
-        Box box = new Box(options, options.openStore());
+    /** A caller that waits for the box gets a rejection as an exception, and needs none in the log. */
+    static Box start(Options options, boolean logsRejection) {
+        Box box = new Box(options, options.openStore(), logsRejection);
         box.journal.log("Mintmark " + Mintmark.version() + " is leasing from " + box.registryName + " for data centre "
                 + box.terms.datacenter() + "; layout " + box.terms.layout() + " ends at "
                 + box.terms.layout().end());
+        box.keeper.start();
         if (OPEN_BY_REGISTRY.merge(box.registryName, 1, Integer::sum) == SUSPICIOUSLY_MANY) {
             box.journal.warn(
                     SUSPICIOUSLY_MANY + " Mintmark instances are open on " + box.registryName + ", and each holds a "
                             + "node id until it is closed; open one for the whole application and share it, not one per call");
         }
-        box.keeper.start();
         return box;
     }
 
@@ -91,9 +99,11 @@ final class Box {
             Refusal refusal = dispenser.unreadiness();
             if (view.rejection() != null || closed.get()) {
                 throw new RegistryException(
-                        registryName + ": " + requireNonNullElse(view.rejection(), "closed before it was ready"));
+                        registryName + ": " + requireNonNullElse(view.rejection(), "closed before it was ready"),
+                        view.cause());
             }
-            if (refusal == null && view.attempted()) {
+            // A folder grants all lanes in a moment. From a distant store, they take seconds.
+            if (refusal == null && !view.held().isEmpty() && (view.attempted() || !terms.localStore())) {
                 return;
             }
             if (refusal != null && view.attempted() && !refusal.equals(logged)) {
@@ -106,8 +116,10 @@ final class Box {
             long waitedNanos = clock.monotonicNanos() - sinceNanos;
             if (refusal != null
                     && Duration.ofNanos(waitedNanos).minusMillis(settlingMillis).compareTo(patience) > 0) {
-                throw new RegistryException(registryName + ": gave up after " + NANOSECONDS.toSeconds(waitedNanos)
-                        + "s: " + refusal.detail());
+                throw new RegistryException(
+                        registryName + ": gave up after " + NANOSECONDS.toSeconds(waitedNanos) + "s: "
+                                + refusal.detail(),
+                        view.cause());
             }
             NANOSECONDS.sleep(Math.min(1 + waitedNanos / 16, LONGEST_POLL_NANOS));
         }
@@ -121,10 +133,15 @@ final class Box {
                 .orElse(null);
         long remainingMillis = mintUntil == null ? 0 : Math.max(0, mintUntil.toEpochMilli() - clock.wallMillis());
         RegistryState registry = view.registry();
+        long storeMillis = storeMillis();
         return new Status(
                 dispenser.unreadiness(),
                 terms.datacenter(),
-                view.held().stream().map(Grant::nodeId).sorted().toList(),
+                view.held().stream()
+                        .filter(grant -> grant.untilMillis() >= storeMillis)
+                        .map(Grant::nodeId)
+                        .sorted()
+                        .toList(),
                 terms.holder(),
                 registry == null ? null : registry.header().registryId(),
                 mintUntil,
@@ -134,13 +151,13 @@ final class Box {
                 ownStore == null ? registryName : ownStore.toString(),
                 registry == null ? null : registry.era(view.checkedMillis()),
                 registry == null ? null : registry.created(),
-                registry == null ? null : registry.settlingAt(storeMillis()));
+                registry == null ? null : registry.settlingAt(storeMillis));
     }
 
     synchronized CompletableFuture<Registry.Nodes> nodes(Duration maxAge) {
         long nowNanos = clock.monotonicNanos();
-        if (census == null
-                || (census.isDone() && Duration.ofNanos(nowNanos - censusNanos).compareTo(maxAge) >= 0)) {
+        Duration age = Duration.ofNanos(nowNanos - censusNanos);
+        if (census == null || age.compareTo(census.isDone() ? maxAge : LISTING_TIMEOUT) >= 0) {
             censusNanos = nowNanos;
             // Not on the keeper's thread, which a caller's slow callback would keep from renewing.
             census = keeper.list().thenApplyAsync(this::count, Deadline.threads());
@@ -150,7 +167,7 @@ final class Box {
 
     private Registry.Nodes count(Reply reply) {
         if (reply instanceof Reply.Failure failure) {
-            throw new RegistryException(failure.message());
+            throw new RegistryException(failure.message(), failure.cause());
         }
         return Census.of(((Reply.Listing) reply).entries(), storeMillis(), terms.datacenter());
     }

@@ -52,8 +52,10 @@ final class Checkup {
         try {
             check = step.run(name);
         } catch (RegistryException e) {
+            Registry.LOG.log(System.Logger.Level.DEBUG, name, e);
             check = new Check(name, false, String.valueOf(e.getMessage()));
         } catch (StoreException e) {
+            Registry.LOG.log(System.Logger.Level.DEBUG, name, e);
             check = new Check(name, false, e.getMessage() + "; check the URL, the login, and that the store is up");
         }
         checks.add(check);

@@ -40,12 +40,13 @@ public final class Mintmark implements IdSource, AutoCloseable {
         return new Builder(new Options());
     }
 
-    /** {@inheritDoc} It allocates nothing, takes no lock and does no I/O. */
+    /** {@inheritDoc} It allocates nothing, takes no lock and does no I/O. A thread that is interrupted waits for 20 ms at most, and is then refused, with its flag still set. */
     @Override
     public long nextId() {
         return dispenser.nextId();
     }
 
+    /** {@inheritDoc} An interrupt ends it as it ends {@link #nextId}. */
     @Override
     public void nextIds(long[] into) {
         dispenser.nextIds(into);
@@ -189,35 +190,37 @@ public final class Mintmark implements IdSource, AutoCloseable {
             return this;
         }
 
-        /** Adds a listener for alarms, which are also logged. It is called on a thread of its own. */
+        /** Adds a listener for alarms, which are also logged. It is called on a thread of its own. If it throws, the others still hear. */
         public Builder onAlarm(Consumer<Alarm> listener) {
-            options.alarmListener = options.alarmListener.andThen(listener);
+            options.alarmListeners.add(requireNonNull(listener));
             return this;
         }
 
         /**
-         * Returns a box that can mint. It waits for at most two leases, and for the registry to settle.
+         * Returns a box that can mint. It waits for at most two leases, and for the registry to settle. Except on a file
+         * registry, lanes beyond the first are claimed in the background.
          *
          * @throws RegistryException if the registry does not admit the box, or the time is up
          */
         public Mintmark open() {
-            Box box = Box.start(options);
+            Box box = Box.start(options, false);
             try {
                 box.awaitReady(options.lease.multipliedBy(2));
                 return new Mintmark(box);
             } catch (InterruptedException e) {
                 box.close();
                 Thread.currentThread().interrupt();
-                throw new RegistryException("interrupted while waiting for a lease");
+                throw new RegistryException("interrupted while waiting for a lease", e);
             } catch (RegistryException e) {
                 box.close();
                 throw e;
             }
         }
 
-        /** Returns at once with a box that refuses until it has a lease. See {@link Mintmark#awaitReady}. */
+        /** Returns at once with a box that refuses until it has a lease. If the registry does not admit it, the
+         * cause is logged and is in every refusal. See {@link Mintmark#awaitReady}. */
         public Mintmark start() {
-            return new Mintmark(Box.start(options));
+            return new Mintmark(Box.start(options, true));
         }
 
         /** Returns the registry itself, to prepare or inspect it. No node id is leased. */

@@ -9,6 +9,8 @@ import io.mintmark.store.RegistryUrl;
 import io.mintmark.store.Store;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +41,7 @@ final class Options {
     Duration maxClockStep = Duration.ofMillis(5);
     boolean create;
     boolean assumeNew;
-    Consumer<Alarm> alarmListener = alarm -> {};
+    final List<Consumer<Alarm>> alarmListeners = new ArrayList<>();
     Clock clock = SystemClock.INSTANCE;
 
     /** The registry's name for logs and messages, with no password. */

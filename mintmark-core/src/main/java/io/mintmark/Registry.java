@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Prepares, inspects, repairs and moves a registry. Its methods throw {@link RegistryException} if the registry says no. */
 public final class Registry implements AutoCloseable {
+    static final System.Logger LOG = System.getLogger("io.mintmark");
     private static final int MOST_FENCES = 5;
 
     /**
@@ -241,12 +242,12 @@ public final class Registry implements AutoCloseable {
             if (settling == null) {
                 return state;
             }
-            System.getLogger("io.mintmark").log(System.Logger.Level.INFO, "waiting: " + settling);
+            LOG.log(System.Logger.Level.INFO, "waiting: " + settling);
             try {
                 Thread.sleep(settling.until().toEpochMilli() - storeMillis + 1000);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
-                throw new RegistryException("interrupted while it was settling");
+                throw new RegistryException("interrupted while it was settling", e);
             }
         }
         throw new RegistryException("it is fenced again and again; find out why its store keeps restarting");
@@ -296,7 +297,9 @@ public final class Registry implements AutoCloseable {
         try {
             return question.ask();
         } catch (StoreException | RegistryException e) {
-            throw new RegistryException(options.registryName() + ": " + e.getMessage());
+            String message = options.registryName() + ": " + e.getMessage();
+            LOG.log(System.Logger.Level.DEBUG, message, e);
+            throw new RegistryException(message, e);
         }
     }
 

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A box at one moment.
  *
  * @param refusal why the box cannot mint, or null if it can
- * @param nodeIds the node ids that it holds, in ascending order
+ * @param nodeIds the node ids whose leases have not run out, in ascending order
  * @param holder the name under which it holds them
  * @param registryId the random name of its registry, or null until it has reached one
  * @param mintUntil the last millisecond granted to it, or null if it has no grant

@@ -197,8 +197,10 @@ public final class FileStore implements Store {
 
     private StoreException failure(IOException e) {
         String cause = e instanceof AccessDeniedException ? e.getMessage() + ": Permission denied" : e.getMessage();
-        return StoreException.permanent("cannot use the folder " + folder + " as a registry (" + cause
-                + "); make it writable, or name another with --registry file:PATH");
+        return StoreException.permanent(
+                "cannot use the folder " + folder + " as a registry (" + cause
+                        + "); make it writable, or name another with --registry file:PATH",
+                e);
     }
 
     private interface Work<T> {

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.mintmark.Refusal;
+import io.mintmark.clock.SystemClock;
 import io.mintmark.lease.Leases;
 import io.mintmark.lease.Reply;
 import io.mintmark.lease.Request;
@@ -14,31 +15,53 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The thread that joins a box's {@link Leases} to its store. It owns the store, and closes it when it ends. */
+/**
+ * The thread that joins a box's {@link Leases} to its store. It owns the store and the journal, and closes them when it
+ * ends. Only {@link #close} or a registry that rejects the box ends it: it recovers from any error and any interrupt.
+ */
 public final class Keeper implements Grantor {
     private static final long RELEASE_PATIENCE_SECONDS = 5;
+    private static final long RECOVERY_PAUSE_MILLIS = 50;
 
     private final Leases leases;
     private final Store store;
+    private final Journal journal;
+    private final Consumer<String> onRejected;
     private final Thread thread = new Thread(this::run, "mintmark-keeper");
     private final AtomicBoolean hurried = new AtomicBoolean();
-    private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
 
     // Not LockSupport: a store that parks this thread would use up the permit, and the wake-up would be lost.
     private final Semaphore wakeUps = new Semaphore(0);
     private final Queue<CompletableFuture<Reply>> listings = new ConcurrentLinkedQueue<>();
     private volatile boolean closing;
+    private volatile boolean ended;
+    private boolean rejected;
 
-    public Keeper(Leases leases, Store store) {
+    public Keeper(Leases leases, Store store, Journal journal, Consumer<String> onRejected) {
         this.leases = leases;
         this.store = store;
+        this.journal = journal;
+        this.onRejected = onRejected;
         thread.setDaemon(true);
     }
 
     public void start() {
-        thread.start();
+        try {
+            journal.start();
+            thread.start();
+        } catch (OutOfMemoryError noThread) {
+            end();
+            throw noThread;
+        }
+    }
+
+    @Override
+    public String whyClosed() {
+        String rejection = leases.view().rejection();
+        return rejection == null ? Grantor.super.whyClosed() : "this box cannot start: " + rejection;
     }
 
     @Override
@@ -54,8 +77,8 @@ public final class Keeper implements Grantor {
         CompletableFuture<Reply> listing = new CompletableFuture<>();
         listings.add(listing);
         wakeUps.release();
-        if (ended.isDone()) {
-            failListings();
+        if (ended) {
+            failListings(new Reply.Failure(whyClosed(), true));
         }
         return listing;
     }
@@ -64,51 +87,100 @@ public final class Keeper implements Grantor {
     public boolean close() {
         closing = true;
         wakeUps.release();
-        boolean inTime = ended.completeOnTimeout(false, RELEASE_PATIENCE_SECONDS, SECONDS)
-                .join();
+        long endNanos = SystemClock.INSTANCE.monotonicNanos() + SECONDS.toNanos(RELEASE_PATIENCE_SECONDS);
+        boolean interrupted = false;
+        for (long leftNanos; thread.isAlive() && (leftNanos = endNanos - SystemClock.INSTANCE.monotonicNanos()) > 0; ) {
+            try {
+                NANOSECONDS.timedJoin(thread, leftNanos);
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        boolean inTime = !thread.isAlive();
+        ended = true;
         thread.interrupt();
         return inTime;
     }
 
     private void run() {
-        try (store) {
-            while (!leases.isFinished() && !thread.isInterrupted()) {
+        Throwable error = null;
+        while (!ended && (error != null || !leases.isFinished())) {
+            try {
+                if (error != null) {
+                    recover(error);
+                    error = null;
+                }
                 work();
+            } catch (Throwable e) {
+                // Nothing here may need memory. If the recovery failed, the first error is the one to report.
+                error = error == null ? e : error;
             }
-        } catch (InterruptedException e) {
-            thread.interrupt();
+        }
+        end();
+    }
+
+    private void recover(Throwable error) throws InterruptedException {
+        Thread.sleep(RECOVERY_PAUSE_MILLIS);
+        leases.recover(error);
+        failListings(new Reply.Failure(error.toString(), false, error));
+    }
+
+    private void end() {
+        ended = true;
+        try (store) {
+            failListings(new Reply.Failure(whyClosed(), true));
+        } catch (Throwable e) {
+            journal.warn("could not close the store: " + e);
         } finally {
-            ended.complete(true);
-            failListings();
+            journal.close();
         }
     }
 
-    private void failListings() {
+    private void failListings(Reply.Failure failure) {
         for (CompletableFuture<Reply> listing; (listing = listings.poll()) != null; ) {
-            listing.complete(new Reply.Failure("this box is closed", true));
+            listing.complete(failure);
         }
     }
 
     private void work() throws InterruptedException {
         wakeUps.drainPermits();
-        if (closing || leases.view().rejection() != null) {
+        String rejection = leases.view().rejection();
+        if (rejection != null && !rejected) {
+            onRejected.accept(rejection);
+            rejected = true;
+        }
+        if (closing || rejected) {
             leases.close();
         }
         leases.tick(hurried.getAndSet(false));
         Leases.Call call = leases.nextCall();
         if (call != null) {
-            leases.answer(call, call.request().sendTo(store));
+            leases.answer(call, send(call.request()));
         } else if (!leases.isFinished()) {
             idle();
         }
     }
 
     private void idle() throws InterruptedException {
-        CompletableFuture<Reply> listing = listings.poll();
+        // It stays in the queue until it is answered, so that a recovery finds it.
+        CompletableFuture<Reply> listing = listings.peek();
         if (listing != null) {
-            listing.complete(new Request.ListAll().sendTo(store));
+            listing.complete(send(new Request.ListAll()));
+            listings.removeIf(CompletableFuture::isDone);
         } else {
             wakeUps.tryAcquire(leases.nanosUntilDue(), NANOSECONDS);
         }
+    }
+
+    /** A failure that an interrupt caused says nothing of the store, though a file's would pass for a permanent one. */
+    private Reply send(Request request) throws InterruptedException {
+        Reply reply = request.sendTo(store);
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        return reply;
     }
 }

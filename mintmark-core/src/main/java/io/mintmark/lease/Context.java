@@ -31,10 +31,17 @@ final class Context {
         observer.log(message);
     }
 
+    void debug(Reply.Failure failure) {
+        if (failure.cause() != null) {
+            observer.debug(failure.message(), failure.cause());
+        }
+    }
+
     /** The observer hears of a trouble once, until it is cleared. */
     void raise(Alarm.Kind kind, String message) {
-        if (raised.add(kind)) {
+        if (!raised.contains(kind)) {
             observer.alarm(kind, message);
+            raised.add(kind); // Only now, so that an error in between loses no alarm.
         }
     }
 

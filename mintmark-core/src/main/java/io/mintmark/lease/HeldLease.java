@@ -44,6 +44,9 @@ final class HeldLease {
     /** The store has confirmed {@code stored}, and the grant waits for a look. */
     boolean written;
 
+    /** Each round renews a lease once. With many lanes and a slow store, it would otherwise never end. */
+    boolean renewedInRound;
+
     private Fence fence;
     private boolean storedIsOwn;
     private boolean overwrites;
@@ -70,12 +73,13 @@ final class HeldLease {
 
     /** A renewal may come early, so that a box's lanes come to share their rounds. */
     boolean isDue(Now now) {
+        boolean aging = (grant != null && now.wallMillis() > grant.untilMillis())
+                || now.nanosAfter(terms.renewalMillis() / 2) - renewAtNanos >= 0;
         boolean wanted = grant == null
                 || inDoubt != null
                 || grant.untilMillis() != storedUntilMillis()
                 || overwrites
-                || now.wallMillis() > grant.untilMillis()
-                || now.nanosAfter(terms.renewalMillis() / 2) - renewAtNanos >= 0;
+                || (aging && !renewedInRound);
         return wanted && !written && (overwrites || !isAtLimit());
     }
 
@@ -112,6 +116,7 @@ final class HeldLease {
                 Math.min(limitMillis, now.wallMillis() + terms.leaseMillis()));
         inDoubt = new LeaseRecord(untilMillis, terms.holder(), token);
         renewAtNanos = now.nanosAfter(terms.renewalMillis());
+        renewedInRound = true;
     }
 
     /** The write in doubt is in the store. One that was only read there may not be durable, and grants nothing. */

@@ -64,14 +64,20 @@ final class Lanes {
         leases.add(claim);
     }
 
-    /** Writes each lease's record in turn. */
+    /** Writes each lease's record in turn. On a slow store it stops early, so that a look can grant what is written. */
     void write(Iterator<HeldLease> due, Pass pass, Runnable then) {
         if (!due.hasNext() || !gateIsOpen.getAsBoolean()) {
             then.run();
             return;
         }
         HeldLease lease = due.next();
-        Runnable next = () -> write(due, pass, then);
+        Runnable next = () -> {
+            if (context.now().millisSince(pass.clock.now().monotonicNanos()) < context.terms.renewalMillis() / 2) {
+                write(due, pass, then);
+            } else {
+                then.run();
+            }
+        };
         // To the back, so that one record that cannot be written does not starve the others.
         leases.remove(lease);
         leases.add(lease);

@@ -28,8 +28,16 @@ final class LeaseMachine {
     private static final long MOST_JITTER_MILLIS = 50;
     private static final int MOST_LOOKS = 10;
 
+    /** Between rounds, the keeper has time for other calls. */
+    private static final long MIN_REST_MILLIS = 10;
+
     /** A failed round. If it is {@code permanent}, somebody has to mend something. */
-    record Hindrance(Refusal refusal, boolean permanent) {}
+    record Hindrance(
+            Refusal refusal, boolean permanent, @Nullable Throwable cause) {
+        Hindrance(Reason reason, String detail) {
+            this(new Refusal(reason, detail), false, null);
+        }
+    }
 
     final Fencer fencer;
     final Lanes lanes;
@@ -51,7 +59,9 @@ final class LeaseMachine {
     private final int laneCount;
     private ClockGate gate = ClockGate.UNSET;
     private long lastStoreMillis;
+    private long roundStartNanos;
     private int looks;
+    private boolean claimedInRound;
 
     LeaseMachine(Context context, int laneCount) {
         this.context = context;
@@ -69,7 +79,10 @@ final class LeaseMachine {
                 && hindrance == null
                 && lanes.grants().stream().anyMatch(grant -> now.wallMillis() > grant.untilMillis());
         if (overtaken || now.monotonicNanos() - nextRoundNanos >= 0) {
+            roundStartNanos = now.monotonicNanos();
             looks = 0;
+            claimedInRound = false;
+            lanes.matching(lease -> true).forEach(lease -> lease.renewedInRound = false);
             context.store.clock(this::renew);
         }
     }
@@ -78,9 +91,15 @@ final class LeaseMachine {
         if (lanes.everGranted()) {
             context.raise(Kind.RENEWAL_FAILING, failure.message());
         }
+        retryAfter(failure);
+    }
+
+    void retryAfter(Reply.Failure failure) {
         boolean permanent = failure.permanent();
         String detail = permanent ? failure.message() : "waiting for the registry: " + failure.message();
-        end(new Hindrance(new Refusal(Reason.NO_LEASE, detail), permanent), permanent ? POLL_MILLIS : RETRY_MILLIS);
+        end(
+                new Hindrance(new Refusal(Reason.NO_LEASE, detail), permanent, failure.cause()),
+                permanent ? POLL_MILLIS : RETRY_MILLIS);
     }
 
     private void renew(ClockReading clock) {
@@ -96,7 +115,7 @@ final class LeaseMachine {
     }
 
     private void look() {
-        if (looks++ < MOST_LOOKS) {
+        if (looks++ < MOST_LOOKS + laneCount - 1) {
             Look.take(
                     context.store,
                     this::onLook,
@@ -158,8 +177,11 @@ final class LeaseMachine {
             succeed();
         } else if (settling && terms.pinnedNodeId() != null) {
             waitUntilSettled(registry, "node id " + terms.pinnedNodeId());
+        } else if (held > 0 && claimedInRound && roundMillis() > terms.renewalMillis()) {
+            rest(MIN_REST_MILLIS); // The lanes that the box has are due again, and come first.
         } else {
             registry.header().requireAdmits(terms);
+            claimedInRound = true;
             // The first lane alone, so that the box mints while it claims the others.
             int wanted = held == 0 ? 1 : laneCount - held;
             context.store.list(listing -> claim(registry, pass, settling, wanted, listing));
@@ -216,7 +238,7 @@ final class LeaseMachine {
         if (!gate.isOpen(clock.now(), leaseMillis)) {
             if (clock.isBoxAhead(leaseMillis)) {
                 context.raise(Kind.CLOCK_AHEAD, clock.describeSkew());
-                end(new Hindrance(new Refusal(Reason.CLOCK_AHEAD, clock.describeSkew()), false), POLL_MILLIS);
+                end(new Hindrance(Reason.CLOCK_AHEAD, clock.describeSkew()), POLL_MILLIS);
             } else {
                 rest(RETRY_MILLIS); // The reply was too slow to tell.
             }
@@ -239,8 +261,8 @@ final class LeaseMachine {
     }
 
     private void waitFor(String detail) {
-        context.clear(Kind.RENEWAL_FAILING);
-        end(new Hindrance(new Refusal(Reason.NO_LEASE, detail), false), POLL_MILLIS);
+        reviewRound();
+        end(new Hindrance(Reason.NO_LEASE, detail), POLL_MILLIS);
     }
 
     /** Rests until a renewal is due or, for a box that is short of ordinary ids, until the registry has settled. */
@@ -254,8 +276,29 @@ final class LeaseMachine {
             long settlingMillis = requireNonNull(fencer.known()).fence().untilMillis() - gate.agreedMillis(now);
             millis = Math.min(millis, settlingMillis + RETRY_MILLIS);
         }
-        context.clear(Kind.RENEWAL_FAILING);
-        end(null, millis);
+        reviewRound();
+        end(null, Math.max(millis, MIN_REST_MILLIS));
+    }
+
+    /** A round that ran to its end clears the alarms of failed ones, unless it was too slow to keep every lane. */
+    private void reviewRound() {
+        context.clear(Kind.INTERNAL_ERROR);
+        long millis = roundMillis();
+        int held = lanes.grants().size();
+        // The first round also sets up the registry, so it is no measure.
+        if (attempted && held > 1 && millis > terms.leaseMillis() * 2 / 3) {
+            context.raise(
+                    Kind.RENEWAL_FAILING,
+                    "writing the leases of " + held + " lanes took " + millis + "ms, and a lease lasts "
+                            + terms.leaseMillis() + "ms, so some may run out before their turn; the box mints with the "
+                            + "others. Use fewer --lanes, a longer --lease or a closer store");
+        } else {
+            context.clear(Kind.RENEWAL_FAILING);
+        }
+    }
+
+    private long roundMillis() {
+        return context.now().millisSince(roundStartNanos);
     }
 
     private void end(@Nullable Hindrance why, long restMillis) {

@@ -15,6 +15,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * The leases of one box: steps its {@link LeaseMachine} and hands the grants to the mint. One thread drives it, by
  * making the calls that {@link #nextCall} returns; any thread may read {@link #view}.
+ *
+ * <p>An error may cut any step short, and {@link #recover} then takes it for a lost reply. That is safe because of the
+ * order within each step: a write is noted as in doubt before it is asked for; what a reply shows is acted on only
+ * after it has been reported, so the next round finds it again; and fields that belong together are set with no call or
+ * allocation in between. At worst a release is lost, and that lease runs out by itself.
  */
 public final class Leases {
     /** A request to the store, to be answered with {@link #answer}. */
@@ -25,6 +30,9 @@ public final class Leases {
         void log(String message);
 
         void alarm(Alarm.Kind kind, String message);
+
+        /** Hears the exception behind a failure. */
+        default void debug(String message, Throwable cause) {}
     }
 
     /**
@@ -34,6 +42,7 @@ public final class Leases {
      * @param registry the registry when it was last found in order
      * @param checkedMillis when that was, on the store's clock
      * @param hindrance why an attempt failed, if any did
+     * @param cause the exception behind the hindrance, if there was one
      * @param rejection why the box cannot start, if somebody has to mend that
      * @param attempted whether the box has tried for all its lanes
      */
@@ -42,6 +51,7 @@ public final class Leases {
             @Nullable RegistryState registry,
             long checkedMillis,
             @Nullable Refusal hindrance,
+            @Nullable Throwable cause,
             @Nullable String rejection,
             boolean attempted) {}
 
@@ -50,7 +60,7 @@ public final class Leases {
     private final Context context;
     private final Mint mint;
     private final LeaseMachine machine;
-    private volatile View view = new View(List.of(), null, 0, STARTING, null, false);
+    private volatile View view = new View(List.of(), null, 0, STARTING, null, null, false);
     private volatile @Nullable Now storeReading;
     private boolean closed;
 
@@ -93,9 +103,23 @@ public final class Leases {
         try {
             context.store.answer(call, reply, this::onFailure);
         } catch (RegistryException e) {
-            onFailure(new Reply.Failure(String.valueOf(e.getMessage()), true));
+            onFailure(new Reply.Failure(String.valueOf(e.getMessage()), true, e));
         }
         if (!closed) {
+            publish();
+        }
+    }
+
+    /** Goes on after any other method, or a call to the store, threw this. If it throws too, call it again. */
+    public void recover(Throwable error) {
+        context.store.cancel();
+        Reply.Failure failure = new Reply.Failure("cut short by " + error, false, error);
+        context.raise(Alarm.Kind.INTERNAL_ERROR, "work on the lease was " + failure.message() + "; the box goes on");
+        if (closed) {
+            onFailure(failure);
+        } else {
+            context.debug(failure);
+            machine.retryAfter(failure);
             publish();
         }
     }
@@ -103,10 +127,12 @@ public final class Leases {
     /** Closes the mint and starts to release the leases. */
     public void close() {
         if (!closed) {
+            long lastMintedMillis = mint.close();
             closed = true;
             context.store.cancel();
-            machine.lanes.close(mint.close());
-            machine.lanes.release(this::publish);
+            machine.lanes.close(lastMintedMillis);
+            publish();
+            machine.lanes.release(() -> {});
         }
     }
 
@@ -122,6 +148,7 @@ public final class Leases {
     }
 
     private void onFailure(Reply.Failure failure) {
+        context.debug(failure);
         if (closed) {
             context.log("could not release the node ids of " + context.terms.holder()
                     + ", so their leases will run out by themselves: " + failure.message());
@@ -133,19 +160,21 @@ public final class Leases {
 
     private void publish() {
         List<Grant> held = machine.lanes.grants();
-        if (!held.equals(view.held)) {
-            mint.grant(held);
-        }
         Hindrance hindrance = machine.hindrance;
         boolean starting = !machine.lanes.everGranted();
-        view = new View(
+        View next = new View(
                 held,
                 machine.fencer.known(),
                 machine.checkedMillis,
                 hindrance != null ? hindrance.refusal() : starting ? STARTING : null,
+                hindrance != null ? hindrance.cause() : null,
                 hindrance != null && hindrance.permanent() && starting
                         ? hindrance.refusal().detail()
                         : view.rejection,
                 machine.attempted);
+        if (!held.equals(view.held)) {
+            mint.grant(held);
+        }
+        view = next; // Made before, so that the mint never has grants that the view lacks.
     }
 }

@@ -40,7 +40,7 @@ public final class RegistrySetup {
         look();
         for (Leases.Call call; (call = context.store.take()) != null; ) {
             context.store.answer(call, store.apply(call.request()), failure -> {
-                throw new RegistryException(failure.message());
+                throw new RegistryException(failure.message(), failure.cause());
             });
         }
         return requireNonNull(fencer.known());

@@ -16,5 +16,10 @@ public sealed interface Reply {
     record Time(long storeMillis) implements Reply {}
 
     /** The outcome is unknown: a write may have landed, or may land later. */
-    record Failure(String message, boolean permanent) implements Reply {}
+    record Failure(
+            String message, boolean permanent, @Nullable Throwable cause) implements Reply {
+        public Failure(String message, boolean permanent) {
+            this(message, permanent, null);
+        }
+    }
 }

@@ -16,7 +16,7 @@ public sealed interface Request {
 
     record ReadClock() implements Request {}
 
-    /** Makes the call. Whatever goes wrong in the store, the outcome is a reply. */
+    /** Makes the call. Whatever exception the store throws, the outcome is a reply. */
     default Reply sendTo(Store store) {
         try {
             if (this instanceof Read read) {
@@ -34,12 +34,13 @@ public sealed interface Request {
             }
             return this instanceof ListAll ? new Reply.Listing(store.list()) : new Reply.Time(store.clockMillis());
         } catch (StoreException e) {
-            return new Reply.Failure(String.valueOf(e.getMessage()), e.isPermanent());
+            return new Reply.Failure(String.valueOf(e.getMessage()), e.isPermanent(), e);
         } catch (RuntimeException e) {
             // A driver's bug is one more unknown outcome, and must not end the renewals.
-            return new Reply.Failure(e.toString(), false);
+            StoreException masked = StoreException.temporary(e.toString(), e);
+            return new Reply.Failure(String.valueOf(masked.getMessage()), false, masked.getCause());
         } catch (LinkageError e) {
-            return new Reply.Failure("a library that the store needs is missing, or of another version: " + e, true);
+            return new Reply.Failure("a library that the store needs is missing, or of another version: " + e, true, e);
         }
     }
 }

@@ -27,6 +27,9 @@ public final class Dispenser implements IdSource {
     /** How long a call waits for its turn, beyond the largest step back of the clock. */
     public static final long TURN_PATIENCE_NANOS = SECONDS.toNanos(5);
 
+    /** How long an interrupted thread still waits, so that the ordinary end of a millisecond does not fail its call. */
+    static final long INTERRUPT_GRACE_NANOS = MILLISECONDS.toNanos(20);
+
     private static final long SHORTEST_PAUSE_NANOS = 50_000;
     private static final long LONGEST_PAUSE_NANOS = 1_000_000;
     private static final long NANOS_PER_SLEEPER = 40_000;
@@ -70,19 +73,33 @@ public final class Dispenser implements IdSource {
 
     private long awaitId() {
         long sinceNanos = clock.monotonicNanos();
-        long id;
-        do {
-            sleep(pauseNanos(sinceNanos));
-            id = mint.take(1);
-        } while (id == Mint.NONE);
-        return id;
+        boolean interrupted = false;
+        try {
+            long id;
+            do {
+                interrupted |= Thread.interrupted();
+                sleep(pauseNanos(sinceNanos), interrupted, sinceNanos);
+                id = mint.take(1);
+            } while (id == Mint.NONE);
+            return id;
+        } finally {
+            restoreInterrupt(interrupted);
+        }
     }
 
     @Override
     public void nextIds(long[] into) {
         PendingIds batch = begin(into);
-        for (long pauseNanos = batch.advance(); pauseNanos > 0; pauseNanos = batch.advance()) {
-            sleep(pauseNanos);
+        long pauseNanos = batch.advance();
+        long sinceNanos = pauseNanos == 0 ? 0 : clock.monotonicNanos();
+        boolean interrupted = false;
+        try {
+            for (; pauseNanos > 0; pauseNanos = batch.advance()) {
+                interrupted |= Thread.interrupted();
+                sleep(pauseNanos, interrupted, sinceNanos);
+            }
+        } finally {
+            restoreInterrupt(interrupted);
         }
     }
 
@@ -104,8 +121,19 @@ public final class Dispenser implements IdSource {
         return refusals.get(reason.ordinal());
     }
 
+    /** A waiting thread has its flag cleared, or it would spin instead of sleeping. */
+    private static void restoreInterrupt(boolean interrupted) {
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
     /** The more threads sleep, the longer each does, so that their waking takes only a small part of a core. */
-    private void sleep(long pauseNanos) {
+    private void sleep(long pauseNanos, boolean interrupted, long sinceNanos) {
+        if (interrupted && clock.monotonicNanos() - sinceNanos > INTERRUPT_GRACE_NANOS) {
+            throw new IdUnavailableException(
+                    new Refusal(Reason.OVERLOADED, "the thread was interrupted while it waited for an ID"));
+        }
         long crowdNanos = Math.min(sleepers.incrementAndGet() * NANOS_PER_SLEEPER, LONGEST_CROWD_NANOS);
         // By chance, or they would wake in a bunch and leave whole milliseconds unused.
         LockSupport.parkNanos(Math.max(pauseNanos, ThreadLocalRandom.current().nextLong(crowdNanos)));
@@ -127,7 +155,7 @@ public final class Dispenser implements IdSource {
 
     private @Nullable Refusal refusalAfter(long waitedNanos) {
         if (mint.isClosed()) {
-            return new Refusal(Reason.NO_LEASE, "this box is closed");
+            return new Refusal(Reason.NO_LEASE, grantor.whyClosed());
         }
         long lastMillis = mint.lastMillis();
         long nowMillis = clock.wallMillis();

@@ -12,4 +12,9 @@ public interface Grantor {
      */
     @Nullable
     Refusal hurry();
+
+    /** Why the mint is closed. */
+    default String whyClosed() {
+        return "this box is closed";
+    }
 }

@@ -25,6 +25,10 @@ public final class ManualClock implements Clock {
     /** Lets time pass on both clocks. */
     public void pass(long millis) {
         step(millis);
+        passMonotonic(millis);
+    }
+
+    public void passMonotonic(long millis) {
         monotonicNanos.addAndGet(millis * 1_000_000);
     }
 

@@ -608,11 +608,12 @@ class LeasesTest extends LeaseFixture {
 
     @Test
     void aDriversBugIsAnUnknownOutcome() {
+        RuntimeException bug = new IllegalStateException("bug");
         MemoryStore broken = new MemoryStore(() -> {
-            throw new IllegalStateException("bug");
+            throw bug;
         });
         assertThat(READ_CLOCK.sendTo(broken))
-                .isEqualTo(new Reply.Failure("java.lang.IllegalStateException: bug", false));
+                .isEqualTo(new Reply.Failure("java.lang.IllegalStateException: bug", false, bug));
     }
 
     @Test
@@ -649,6 +650,44 @@ class LeasesTest extends LeaseFixture {
         box = rig(terms("a", null, true, false), 2, 0);
         box.beforeWrite();
         assertThat(box.view().registry().header()).isEqualTo(Header.parse(store.read("header")));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aWriteThatAnErrorCutShortIsInDoubtWithOneAlarmForTheEpisode(boolean landed) {
+        box.run();
+        Error error = new OutOfMemoryError("full");
+        for (int episode = 1; episode <= 2; episode++) {
+            Grant before = box.grant();
+            pass(10_000);
+            Leases.Call renewal = box.beforeWrite();
+            if (landed) {
+                renewal.request().sendTo(store);
+            }
+            box.leases.recover(error);
+            box.leases.recover(error);
+            box.leases.answer(renewal, new Reply.Swapped(true));
+            assertThat(box.run()).isEmpty();
+            assertThat(box.grant()).isEqualTo(before);
+            assertThat(box.view().cause()).isSameAs(error);
+
+            pass(250);
+            box.run();
+            assertThat(box.grant().untilMillis())
+                    .isGreaterThan(before.untilMillis())
+                    .isEqualTo(record(1).mintUntilMillis());
+            assertThat(box.alarms).hasSize(episode).containsOnly(Kind.INTERNAL_ERROR);
+        }
+    }
+
+    @Test
+    void anErrorDuringTheReleaseEndsIt() {
+        box.run();
+        box.leases.close();
+        assertThat(box.view().held()).isEmpty();
+        box.leases.recover(new OutOfMemoryError("full"));
+        assertThat(box.leases.isFinished()).isTrue();
+        assertThat(box.log).last().asString().contains("could not release", "full");
     }
 
     private void pass(long millis) {

@@ -18,6 +18,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -152,6 +153,40 @@ class DispenserTest {
             pauses.add(pending.advance());
         }
         assertThat(pauses).containsExactly(50_000L, 175_000L, 1_000_000L);
+    }
+
+    /** The clock stands still, so the thread waits until the test lets its grace run out. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void anInterruptedThreadSleepsAndIsThenRefusedWithItsFlagKept(boolean batch) throws Exception {
+        mint.take(4096);
+        FutureTask<String> outcome = new FutureTask<>(() -> {
+            Thread.currentThread().interrupt();
+            return refusal(batch ? () -> dispenser.nextIds(5) : dispenser::nextId, Reason.OVERLOADED) + " "
+                    + Thread.currentThread().isInterrupted();
+        });
+        Thread caller = new Thread(outcome);
+        caller.start();
+        // With its flag set, it would return from every sleep at once.
+        while (caller.getState() != Thread.State.TIMED_WAITING || caller.isInterrupted()) {
+            assertThat(outcome).isNotDone();
+            Thread.sleep(1);
+        }
+        clock.passMonotonic(21);
+        assertThat(outcome.get()).isEqualTo("the thread was interrupted while it waited for an ID true");
+    }
+
+    @Test
+    void anInterruptedThreadGetsItsIdAfterAShortWait() {
+        clock.step(30_001);
+        grantor = () -> {
+            mint.grant(List.of(new Grant(5, T, T + 60_000)));
+            return null;
+        };
+        Thread.currentThread().interrupt();
+        long id = dispenser.nextId();
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(id).isPositive();
     }
 
     @Test

@@ -51,6 +51,7 @@ record Scenario(
                         Sight.PAUSE,
                         Sight.SUSPEND,
                         Sight.CRASH,
+                        Sight.ERROR_INSIDE_A_STEP,
                         Sight.ORDERLY_STOP,
                         Sight.OUTAGE)
                 .filter(fault -> random.nextInt(3) > 0)

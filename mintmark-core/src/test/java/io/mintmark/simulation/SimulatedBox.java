@@ -26,6 +26,7 @@ final class SimulatedBox implements Leases.Observer, Grantor {
     final SimulatedClock clock;
     final Dispenser dispenser;
     final Leases leases;
+    final Errors errors;
     boolean closed;
     boolean ended;
     long pausedUntilMillis;
@@ -44,6 +45,7 @@ final class SimulatedBox implements Leases.Observer, Grantor {
     private Leases.Call underWay;
     private long wakeAtMillis = Long.MAX_VALUE;
     private boolean hurried;
+    private Error unrecovered;
 
     SimulatedBox(
             World world,
@@ -61,7 +63,8 @@ final class SimulatedBox implements Leases.Observer, Grantor {
         this.lanes = lanes;
         this.onEnd = onEnd;
         Mint mint = new Mint(terms.layout(), clock, world.random.nextLong());
-        leases = new Leases(terms, lanes, mint, clock, world.random, this);
+        errors = new Errors(world);
+        leases = new Leases(terms, lanes, mint, errors.around(clock), errors.random(), this);
         dispenser = new Dispenser(
                 mint,
                 terms.layout(),
@@ -81,7 +84,7 @@ final class SimulatedBox implements Leases.Observer, Grantor {
         whenRunning(() -> {
             underWay = closed ? underWay : null;
             closed = true;
-            leases.close();
+            step(leases::close);
             keep();
         });
     }
@@ -119,6 +122,7 @@ final class SimulatedBox implements Leases.Observer, Grantor {
 
     @Override
     public void log(String message) {
+        errors.mayStrike();
         if (message.startsWith("released")) {
             world.saw(Sight.RELEASE);
         }
@@ -126,6 +130,7 @@ final class SimulatedBox implements Leases.Observer, Grantor {
 
     @Override
     public void alarm(Alarm.Kind kind, String message) {
+        errors.mayStrike();
         world.saw(Sight.valueOf("ALARM_" + kind.name()));
         world.note(() -> this + " raises " + kind);
     }
@@ -153,6 +158,9 @@ final class SimulatedBox implements Leases.Observer, Grantor {
 
     /** One round of what the keeper does. */
     private void keep() {
+        if (unrecovered != null) {
+            return;
+        }
         if (!closed && leases.view().rejection() != null) {
             world.saw(Sight.START_REFUSED);
             stop();
@@ -160,8 +168,11 @@ final class SimulatedBox implements Leases.Observer, Grantor {
             end();
         } else if (underWay == null) {
             boolean early = hurried && leases.nanosUntilDue() > 0 && leases.nanosUntilDue() != Long.MAX_VALUE;
-            leases.tick(hurried);
+            boolean wasHurried = hurried;
             hurried = false;
+            if (!step(() -> leases.tick(wasHurried))) {
+                return;
+            }
             Leases.Call call = leases.nextCall();
             if (call == null) {
                 wakeAfter(1 + Math.max(0, leases.nanosUntilDue()) / 1_000_000);
@@ -249,12 +260,37 @@ final class SimulatedBox implements Leases.Observer, Grantor {
     }
 
     private void answer(Leases.Call call, Reply reply) {
+        if (unrecovered == null) {
+            step(() -> leases.answer(call, reply));
+            keep();
+        }
+    }
+
+    private void recover() {
+        Error error = unrecovered;
+        unrecovered = null;
+        if (!step(() -> leases.recover(error))) {
+            world.saw(Sight.ERROR_INSIDE_A_RECOVERY);
+        }
+        keep();
+    }
+
+    /** Returns whether the step ran to its end. If not, the recovery comes later, as it does when the heap is full. */
+    private boolean step(Runnable work) {
         List<Grant> before = leases.view().held();
-        leases.answer(call, reply);
+        Error error = errors.during(work);
         if (!leases.view().held().equals(before)) {
             leases.view().held().forEach(grant -> ledger.granted(this, grant));
         }
-        keep();
+        if (error != null) {
+            world.note(() -> this + " is cut short");
+            underWay = null;
+            if (unrecovered == null) {
+                after(50 + world.span(3000), this::recover);
+            }
+            unrecovered = error;
+        }
+        return error == null;
     }
 
     @Override

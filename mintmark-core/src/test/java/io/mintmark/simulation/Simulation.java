@@ -100,6 +100,10 @@ final class Simulation {
                 machine.clock.suspend(pauseMillis);
             }
             case CRASH -> box.end();
+            case ERROR_INSIDE_A_STEP -> {
+                box.errors.arm();
+                return;
+            }
             case ORDERLY_STOP -> box.stop();
             case OUTAGE -> store.downUntilMillis = world.nowMillis + millis;
             case STORE_RESTART -> store.restart();

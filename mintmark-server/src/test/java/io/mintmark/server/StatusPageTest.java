@@ -34,6 +34,7 @@ class StatusPageTest {
                 Mintmark others = at(etcd).lanes(40).open();
                 Registry registry = at(etcd).openRegistry();
                 Browser browser = new Browser(folder)) {
+            Await.until("all lanes are claimed", () -> others.status().nodeIds().size() == 40);
             List<Integer> free = IntStream.range(0, 512)
                     .boxed()
                     .filter(id -> !others.status().nodeIds().contains(id))
