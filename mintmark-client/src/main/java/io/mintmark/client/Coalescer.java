@@ -1,132 +1,255 @@
 package io.mintmark.client;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import io.mintmark.IdUnavailableException;
 import io.mintmark.Refusal;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.concurrent.BlockingQueue;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.Semaphore;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Serves all waiting calls with one request at a time. A call that comes while a request is under way goes into the
- * next, so nobody waits for company, and each ID is minted after its call began.
+ * next, so nobody waits for company, and each ID is minted after its call began. A caller who is alone makes the
+ * request itself.
+ *
+ * <p>A call waits in the set until it has its result, so an error on the sending thread loses none. An array is written
+ * only under the lock and while its call is in the set. A blocked caller watches its own deadline; the timer watches
+ * those of the futures.
  */
 final class Coalescer {
-    static final int MOST_WAITING_CALLS = 100_000;
-    static final Refusal CLOSED = new Refusal(Refusal.Reason.NO_LEASE, "this client is closed");
+    static final int MAX_WAITING_CALLS = 100_000;
+
+    private static final long IDLE_NANOS = SECONDS.toNanos(1);
+    private static final Refusal CLOSED = new Refusal(Refusal.Reason.NO_LEASE, "this client is closed");
+    private static final Refusal INTERRUPTED =
+            new Refusal(Refusal.Reason.NO_LEASE, "the thread was interrupted while it waited for an ID");
 
     private static final class Call {
         final long[] ids;
         final long deadlineNanos;
-        final CompletableFuture<long[]> result = new CompletableFuture<>();
-        int filled;
+        final Thread caller = Thread.currentThread();
 
-        Call(long[] ids, long deadlineNanos) {
+        /** Null if the caller blocks. */
+        final @Nullable CompletableFuture<Long> future;
+
+        volatile int filled;
+
+        Call(long[] ids, long deadlineNanos, @Nullable CompletableFuture<Long> future) {
             this.ids = ids;
             this.deadlineNanos = deadlineNanos;
+            this.future = future;
+        }
+
+        int missing() {
+            return ids.length - filled;
         }
     }
 
     private final Fetcher fetcher;
-    private final Roster roster;
-    private final Duration timeout;
-    private final BlockingQueue<Call> arrivals = new LinkedBlockingQueue<>();
-    private final Semaphore room = new Semaphore(MOST_WAITING_CALLS);
+    private final ServerPool pool;
+    private final Background background;
+    private final long timeoutNanos;
+    private final Thread sender;
+    private final Set<Call> waiting = new LinkedHashSet<>();
+    private boolean sending;
 
-    // Only the sending thread touches this.
-    private final Deque<Call> waiting = new ArrayDeque<>();
-    private volatile boolean closed;
-
-    Coalescer(Fetcher fetcher, Roster roster, Duration timeout) {
+    Coalescer(Fetcher fetcher, ServerPool pool, Background background, Duration timeout) {
         this.fetcher = fetcher;
-        this.roster = roster;
-        this.timeout = timeout;
+        this.pool = pool;
+        this.background = background;
+        this.timeoutNanos = timeout.toNanos();
+        this.sender = background.loop("mintmark-client-sender", this::send);
     }
 
-    /** Fills the array. The future completes on the sending thread, so callers' code must not be chained to it. */
-    CompletableFuture<long[]> submit(long[] into) {
-        if (!room.tryAcquire()) {
-            return CompletableFuture.failedFuture(new IdUnavailableException(new Refusal(
-                    Refusal.Reason.OVERLOADED, MOST_WAITING_CALLS + " calls are already waiting in this client")));
-        }
-        Call call = new Call(into, System.nanoTime() + timeout.toNanos());
-        arrivals.add(call);
-        if (closed && arrivals.remove(call)) {
-            fail(call, new IdUnavailableException(CLOSED));
-        }
-        return call.result;
-    }
-
-    /** Sends until this thread is interrupted. */
-    void run() {
+    /** Returns when the array is full. Once it has returned or thrown, the array is not written again. */
+    void fill(long[] into) {
+        long deadlineNanos = System.nanoTime() + timeoutNanos;
         try {
-            while (true) {
-                if (waiting.isEmpty()) {
-                    waiting.add(arrivals.take());
+            boolean alone = into.length <= BoxApi.MAX_IDS_PER_REQUEST && startSendingAlone();
+            if (!(alone ? fillAlone(into, deadlineNanos) : fillInTurn(new Call(into, deadlineNanos, null)))) {
+                throw noIds();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            IdUnavailableException refusal = new IdUnavailableException(INTERRUPTED);
+            refusal.initCause(e);
+            throw refusal;
+        }
+    }
+
+    CompletableFuture<Long> submit() {
+        CompletableFuture<Long> future = new CompletableFuture<>();
+        try {
+            add(new Call(new long[1], System.nanoTime() + timeoutNanos, future));
+        } catch (IdUnavailableException e) {
+            future.completeExceptionally(new CompletionException(e));
+        }
+        return future;
+    }
+
+    /** Ends the calls that are overdue, or all if the client is closed. Returns the nanoseconds until the next is. */
+    long expire() {
+        List<Call> overdue = new ArrayList<>();
+        long nextNanos = timeoutNanos;
+        synchronized (this) {
+            long nowNanos = System.nanoTime();
+            for (Call call : waiting) {
+                if (call.deadlineNanos - nowNanos <= 0 || background.isClosed()) {
+                    overdue.add(call);
+                } else if (call.future != null) {
+                    nextNanos = call.deadlineNanos - nowNanos; // Futures stay in the order of their deadlines.
+                    break;
                 }
-                arrivals.drainTo(waiting);
-                serveSome();
             }
-        } catch (InterruptedException | RejectedExecutionException closing) {
-            // The calls that are left fail below.
+        }
+        if (!overdue.isEmpty()) {
+            CompletionException failure = new CompletionException(noIds());
+            overdue.forEach(call -> fail(call, failure));
+        }
+        return nextNanos;
+    }
+
+    private boolean fillAlone(long[] into, long deadlineNanos) throws InterruptedException {
+        try {
+            long[] ids = fetcher.fetch(into.length, deadlineNanos);
+            if (ids != null) {
+                System.arraycopy(ids, 0, into, 0, ids.length);
+            }
+            return ids != null;
         } finally {
-            closed = true;
-            arrivals.drainTo(waiting);
-            IdUnavailableException refusal = new IdUnavailableException(CLOSED);
-            waiting.forEach(call -> fail(call, refusal));
+            stopSending();
         }
     }
 
-    private void serveSome() throws InterruptedException {
+    private boolean fillInTurn(Call call) throws InterruptedException {
+        try {
+            add(call);
+            while (call.missing() > 0) {
+                if (Thread.interrupted()) {
+                    throw new InterruptedException();
+                }
+                long leftNanos = call.deadlineNanos - System.nanoTime();
+                if (leftNanos <= 0 || background.isClosed()) {
+                    return false;
+                }
+                LockSupport.parkNanos(leftNanos);
+            }
+            return true;
+        } finally {
+            if (call.missing() > 0) {
+                remove(call);
+            }
+        }
+    }
+
+    private long send() throws InterruptedException {
+        List<Call> calls = new ArrayList<>();
         long wanted = 0;
-        long deadlineNanos = waiting.getFirst().deadlineNanos;
-        for (Call call : waiting) {
-            wanted += call.ids.length - call.filled;
-            deadlineNanos = call.deadlineNanos - deadlineNanos < 0 ? call.deadlineNanos : deadlineNanos;
+        synchronized (this) {
+            if (sending || waiting.isEmpty()) {
+                return IDLE_NANOS;
+            }
+            for (Call call : waiting) {
+                calls.add(call);
+                wanted += call.missing();
+                if (wanted >= BoxApi.MAX_IDS_PER_REQUEST) {
+                    break;
+                }
+            }
+            sending = true;
         }
-        long[] ids = fetcher.fetch((int) Math.min(wanted, Endpoint.MOST_IDS_PER_REQUEST), deadlineNanos);
-        if (ids == null) {
-            failOverdue();
+        try {
+            // The request outlives the calls' own deadlines, or a backlog of calls that are nearly due would starve it.
+            long[] ids =
+                    fetcher.fetch((int) Math.min(wanted, BoxApi.MAX_IDS_PER_REQUEST), System.nanoTime() + timeoutNanos);
+            if (ids != null) {
+                handOut(ids, calls);
+            }
+            return 0;
+        } finally {
+            stopSending();
+        }
+    }
+
+    private void handOut(long[] ids, List<Call> calls) {
+        int next = 0;
+        for (Call call : calls) {
+            CompletableFuture<Long> future = call.future;
+            if (future == null) {
+                next += copy(ids, next, call);
+                LockSupport.unpark(call.caller);
+            } else {
+                long id = ids[next++];
+                background.complete(future, () -> future.complete(id));
+                remove(call);
+            }
+        }
+    }
+
+    /** Returns how many IDs the call took. */
+    private synchronized int copy(long[] ids, int from, Call call) {
+        if (!waiting.remove(call)) {
+            return 0;
+        }
+        int length = Math.min(ids.length - from, call.missing());
+        int filled = call.filled;
+        System.arraycopy(ids, from, call.ids, filled, length);
+        call.filled = filled + length;
+        if (call.missing() > 0) {
+            waiting.add(call); // A bulk call takes turns with the others.
+        }
+        return length;
+    }
+
+    private void fail(Call call, CompletionException failure) {
+        CompletableFuture<Long> future = call.future;
+        if (future == null) {
+            LockSupport.unpark(call.caller);
         } else {
-            handOut(ids);
+            background.complete(future, () -> future.completeExceptionally(failure));
+        }
+        remove(call);
+    }
+
+    private IdUnavailableException noIds() {
+        return background.isClosed() ? new IdUnavailableException(CLOSED) : pool.timedOut();
+    }
+
+    private synchronized void add(Call call) {
+        if (background.isClosed()) {
+            throw new IdUnavailableException(CLOSED);
+        }
+        if (waiting.size() >= MAX_WAITING_CALLS) {
+            throw new IdUnavailableException(new Refusal(
+                    Refusal.Reason.OVERLOADED, MAX_WAITING_CALLS + " calls are already waiting in this client"));
+        }
+        waiting.add(call);
+        if (!sending) {
+            LockSupport.unpark(sender);
         }
     }
 
-    private void handOut(long[] ids) {
-        for (int next = 0; next < ids.length; ) {
-            Call call = waiting.removeFirst();
-            int length = Math.min(ids.length - next, call.ids.length - call.filled);
-            System.arraycopy(ids, next, call.ids, call.filled, length);
-            call.filled += length;
-            next += length;
-            if (call.filled < call.ids.length) {
-                waiting.addLast(call); // A bulk call takes turns with the others.
-            } else {
-                room.release();
-                call.result.complete(call.ids);
-            }
-        }
+    private synchronized void remove(Call call) {
+        waiting.remove(call);
     }
 
-    private void failOverdue() {
-        long nowNanos = System.nanoTime();
-        IdUnavailableException refusal = new IdUnavailableException(roster.refusal(timeout));
-        for (int left = waiting.size(); left > 0; left--) {
-            Call call = waiting.removeFirst();
-            if (call.deadlineNanos - nowNanos <= 0) {
-                fail(call, refusal);
-            } else {
-                waiting.addLast(call);
-            }
-        }
+    private synchronized boolean startSendingAlone() {
+        boolean alone = !sending && waiting.isEmpty();
+        sending |= alone;
+        return alone;
     }
 
-    private void fail(Call call, IdUnavailableException refusal) {
-        room.release();
-        call.result.completeExceptionally(refusal);
+    private synchronized void stopSending() {
+        sending = false;
+        if (!waiting.isEmpty()) {
+            LockSupport.unpark(sender);
+        }
     }
 }

@@ -1,69 +1,175 @@
 package io.mintmark.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElseGet;
 
-import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
-import com.google.gson.JsonParseException;
-import com.google.gson.JsonParser;
-import io.mintmark.Era;
-import io.mintmark.Layout;
 import io.mintmark.store.RegistryUrl;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.HttpURLConnection;
+import java.net.Authenticator;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.PasswordAuthentication;
+import java.net.Proxy;
+import java.net.ProxySelector;
+import java.net.Socket;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.net.URLEncoder;
 import java.net.UnknownHostException;
-import java.time.DateTimeException;
-import java.time.Duration;
-import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
 import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The HTTP calls to one box. They block, on {@link HttpURLConnection}: unlike the newer client's, its time-outs run on
- * the monotonic clock, and it needs no threads of its own.
- */
+/** One server's URL: the ways to reach it, and how to write a request to it. It may stand for several boxes. */
 final class Endpoint {
-    static final int MOST_IDS_PER_REQUEST = 10_000;
+    // URI finds no host in a name with an underscore.
+    private static final Pattern URL =
+            Pattern.compile("(?i)https?://(?<host>[\\w.-]+|\\[[^\\]]+\\])(?::(?<port>\\d{0,5}))?(?:/[^?#@]*)?");
+    private static final Pattern REALM = Pattern.compile("(?i)\\bbasic realm=\"([^\"]*)\"");
 
-    private static final int LONGEST_BODY_BYTES = 1 << 20;
+    /** Looks up a host's addresses. */
+    interface Resolver {
+        InetAddress[] resolve(String host) throws UnknownHostException;
+    }
 
     /**
-     * What a box says of itself.
+     * One way to the server.
      *
-     * @param origin null until it has reached its registry
-     * @param unreadiness null if it can mint
+     * @param tunnel what carries the bytes to the address, if anything
+     * @param forwarded whether the address is that of a proxy, which reads the requests
      */
-    record Report(
-            @Nullable Origin origin,
-            @Nullable Era era,
-            String version,
-            @Nullable Trouble unreadiness) {}
+    record Route(Proxy tunnel, InetSocketAddress address, boolean forwarded) {}
 
     private final String base;
-    private final int timeoutMillis;
-    private final @Nullable String token;
+    private final URI uri;
+    private final boolean secure;
+    private final String host;
+    private final int port;
+    private final @Nullable Supplier<String> token;
     private final @Nullable SSLSocketFactory tls;
+    private final Resolver resolver;
+    private final AtomicInteger turn = new AtomicInteger();
+    private volatile String proxyAuthorization = "";
 
-    Endpoint(String base, Duration timeout, @Nullable String token, @Nullable SSLSocketFactory tls) {
+    Endpoint(String base, @Nullable Supplier<String> token, @Nullable SSLSocketFactory tls, Resolver resolver) {
+        Matcher parts = parse(base);
         this.base = base;
-        this.timeoutMillis = (int) timeout.toMillis();
+        this.uri = URI.create(URI.create(base).toASCIIString());
+        this.secure = uri.getScheme().equalsIgnoreCase("https");
+        this.host = parts.group("host").replaceAll("[\\[\\]]", "");
+        this.port = port(parts, secure ? 443 : 80);
         this.token = token;
         this.tls = tls;
+        this.resolver = resolver;
     }
 
     /** Checks a box's URL, and returns it in the one spelling that tells a repeat. */
     static String base(String url) {
-        String text = url.strip().replaceFirst("/+$", "");
+        return parse(url.strip().replaceFirst("/+$", "")).group();
+    }
+
+    /** Checks a token, and returns it without the white space around it. */
+    static String token(@Nullable String text) {
+        String token = text == null ? "" : text.strip();
+        if (token.isEmpty() || !token.chars().allMatch(c -> c >= ' ' && c <= '~')) {
+            throw new IllegalArgumentException("the token must be one line of printable ASCII");
+        }
+        return token;
+    }
+
+    /** Looks the name up anew. Each call begins with another address, so that a new connection reaches another box. */
+    List<Route> routes() throws UnknownHostException {
+        ProxySelector selector = ProxySelector.getDefault();
+        List<Proxy> proxies = selector == null ? List.of() : selector.select(uri);
+        List<Route> routes = new ArrayList<>();
+        for (Proxy proxy : proxies.isEmpty() ? List.of(Proxy.NO_PROXY) : proxies) {
+            if (!(proxy.address() instanceof InetSocketAddress via)) {
+                List<Route> direct = new ArrayList<>();
+                for (InetAddress address : resolver.resolve(host)) {
+                    direct.add(new Route(Proxy.NO_PROXY, new InetSocketAddress(address, port), false));
+                }
+                Collections.rotate(direct, -turn.getAndIncrement());
+                routes.addAll(direct);
+            } else if (secure || proxy.type() == Proxy.Type.SOCKS) {
+                routes.add(new Route(proxy, InetSocketAddress.createUnresolved(host, port), false));
+            } else {
+                routes.add(new Route(Proxy.NO_PROXY, new InetSocketAddress(via.getHostString(), via.getPort()), true));
+            }
+        }
+        return routes;
+    }
+
+    /** Adds TLS if the URL asks for it. SNI and the certificate check go by the name, not by the address. */
+    Socket secure(Socket socket) throws IOException {
+        if (!secure) {
+            return socket;
+        }
+        SSLSocket secured = (SSLSocket) requireNonNullElseGet(tls, HttpsURLConnection::getDefaultSSLSocketFactory)
+                .createSocket(socket, host, port, true);
+        SSLParameters parameters = secured.getSSLParameters();
+        parameters.setEndpointIdentificationAlgorithm("HTTPS");
+        secured.setSSLParameters(parameters);
+        secured.startHandshake();
+        return secured;
+    }
+
+    byte[] request(Route route, String path, String accept) throws ServerException {
+        return ("GET " + (route.forwarded ? uri.toString() : uri.getRawPath()) + path + " HTTP/1.1\r\n"
+                        + "Host: " + uri.getRawAuthority() + "\r\n"
+                        + "Accept: " + accept + "\r\n"
+                        + "User-Agent: mintmark-client\r\n"
+                        + "Cache-Control: no-cache\r\n"
+                        + authorization()
+                        + (route.forwarded ? proxyAuthorization : "")
+                        + "\r\n")
+                .getBytes(ISO_8859_1);
+    }
+
+    /** Asks the JVM's authenticator for the password that a proxy wants, and returns whether it is a new one. */
+    boolean logInToProxy(InetSocketAddress proxy, String challenge) throws IOException {
+        Matcher realm = REALM.matcher(challenge);
+        PasswordAuthentication login = realm.find()
+                ? Authenticator.requestPasswordAuthentication(
+                        proxy.getHostString(),
+                        proxy.getAddress(),
+                        proxy.getPort(),
+                        "http",
+                        realm.group(1),
+                        "basic",
+                        uri.toURL(),
+                        Authenticator.RequestorType.PROXY)
+                : null;
+        if (login == null) {
+            return false;
+        }
+        String before = proxyAuthorization;
+        byte[] pair = (login.getUserName() + ":" + new String(login.getPassword())).getBytes(ISO_8859_1);
+        proxyAuthorization = "Proxy-Authorization: Basic " + Base64.getEncoder().encodeToString(pair) + "\r\n";
+        return !proxyAuthorization.equals(before);
+    }
+
+    private String authorization() throws ServerException {
         try {
-            URI uri = new URI(text);
-            if (text.matches("(?i)https?://[^?#@]+") && uri.getHost() != null && uri.getPort() <= 65_535) {
-                return text;
+            return token == null ? "" : "Authorization: Bearer " + token(token.get()) + "\r\n";
+        } catch (RuntimeException e) {
+            throw new ServerException(ServerException.Kind.FAILED, "the token supplier failed: " + e, e);
+        }
+    }
+
+    private static Matcher parse(String url) {
+        try {
+            Matcher parts = URL.matcher(new URI(url).toString());
+            if (parts.matches() && port(parts, 0) <= 65_535) {
+                return parts;
             }
         } catch (URISyntaxException e) {
             // Reported below, without any password.
@@ -72,121 +178,9 @@ final class Endpoint {
                 "'" + new RegistryUrl(url) + "' is not a box's URL; write it like http://HOST:7410");
     }
 
-    Report report() throws Trouble {
-        JsonObject status = object(get("/v1/status", "application/json"));
-        try {
-            Origin origin = text(status, "registryId").isEmpty()
-                    ? null
-                    : new Origin(
-                            Integer.parseInt(text(status, "datacenter")),
-                            text(status, "registryId"),
-                            Layout.parse(text(status, "layout")));
-            boolean ready = origin != null && text(status, "ready").equals("true");
-            return new Report(
-                    origin, era(status), text(status, "version"), ready ? null : problem(status, "not ready"));
-        } catch (IllegalArgumentException | DateTimeException e) {
-            throw new Trouble("its status is not a Mintmark box's: " + e.getMessage());
-        }
-    }
-
-    BoxReport describe() {
-        try {
-            Report report = report();
-            Origin origin = report.origin;
-            return new BoxReport(
-                    base,
-                    origin == null
-                            ? null
-                            : new BoxReport.Identity(
-                                    report.version,
-                                    origin.datacenter(),
-                                    origin.registryId(),
-                                    origin.layout(),
-                                    report.era),
-                    report.unreadiness == null ? null : report.unreadiness.getMessage());
-        } catch (Trouble trouble) {
-            return new BoxReport(base, null, trouble.getMessage());
-        }
-    }
-
-    /** The box refuses if it no longer has this origin, as after a restart that was too quick to notice. */
-    long[] ids(int count, Origin origin) throws Trouble {
-        String lines = get(
-                "/v1/ids?count=" + count + "&datacenter=" + origin.datacenter() + "&registry="
-                        + URLEncoder.encode(origin.registryId(), UTF_8),
-                "text/plain");
-        long[] ids = new long[count];
-        int start = 0;
-        try {
-            for (int i = 0; i < count; i++) {
-                int end = lines.indexOf('\n', start); // A last line with no end may have lost digits.
-                ids[i] = Long.parseLong(lines, start, end, 10);
-                start = end + 1;
-            }
-            return ids;
-        } catch (NumberFormatException | IndexOutOfBoundsException e) {
-            throw new Trouble("its answer is not the " + count + " IDs that were asked for");
-        }
-    }
-
-    private String get(String path, String accept) throws Trouble {
-        try {
-            HttpURLConnection connection =
-                    (HttpURLConnection) URI.create(base + path).toURL().openConnection();
-            if (tls != null && connection instanceof HttpsURLConnection secure) {
-                secure.setSSLSocketFactory(tls);
-            }
-            connection.setConnectTimeout(timeoutMillis);
-            connection.setReadTimeout(timeoutMillis);
-            connection.setUseCaches(false);
-            connection.setInstanceFollowRedirects(false);
-            connection.setRequestProperty("Accept", accept);
-            if (token != null) {
-                connection.setRequestProperty("Authorization", "Bearer " + token);
-            }
-            int status = connection.getResponseCode();
-            try (InputStream in = status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
-                String body = in == null ? "" : new String(in.readNBytes(LONGEST_BODY_BYTES), UTF_8);
-                if (status != 200) {
-                    throw problem(object(body), "HTTP " + status);
-                }
-                return body;
-            }
-        } catch (IOException e) {
-            throw new Trouble(
-                    e instanceof UnknownHostException
-                            ? "unknown host"
-                            : requireNonNullElse(e.getMessage(), e.toString()));
-        }
-    }
-
-    private static @Nullable Era era(JsonObject status) {
-        return status.get("era") instanceof JsonObject era
-                ? new Era(
-                        text(era, "name"),
-                        Instant.parse(text(era, "since")),
-                        Instant.parse(text(era, "checked")),
-                        text(era, "move").isEmpty() ? null : text(era, "move"))
-                : null;
-    }
-
-    private static Trouble problem(JsonObject body, String otherwise) {
-        return text(body, "code").isEmpty()
-                ? new Trouble(otherwise)
-                : new Trouble(text(body, "code"), text(body, "detail"));
-    }
-
-    private static JsonObject object(String json) {
-        try {
-            return JsonParser.parseString(json) instanceof JsonObject object ? object : new JsonObject();
-        } catch (JsonParseException e) {
-            return new JsonObject();
-        }
-    }
-
-    private static String text(JsonObject object, String member) {
-        JsonElement value = object.get(member);
-        return value != null && value.isJsonPrimitive() ? value.getAsString() : "";
+    private static int port(Matcher parts, int otherwise) {
+        String port = parts.group("port");
+        return port == null || port.isEmpty() ? otherwise : Integer.parseInt(port);
     }
 
     @Override

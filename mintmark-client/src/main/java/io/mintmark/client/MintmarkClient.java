@@ -1,9 +1,12 @@
 package io.mintmark.client;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.mintmark.IdSource;
 import io.mintmark.IdUnavailableException;
+import java.io.IOException;
+import java.net.InetAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,11 +14,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.Executor;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ThreadFactory;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
@@ -28,76 +28,79 @@ import org.jspecify.annotations.Nullable;
  * <p>Successive IDs come from different boxes, so they are only as ordered as those boxes' clocks.
  */
 public final class MintmarkClient implements IdSource, AutoCloseable {
-    private final ExecutorService threads = Executors.newCachedThreadPool(work -> {
-        Thread thread = new Thread(work, "mintmark-client");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private static final long TIMER_INTERVAL_NANOS = MILLISECONDS.toNanos(100);
 
-    // Callers' callbacks run here, so that a slow one holds up no request. Idle threads end by themselves.
-    private final Executor callbacks = new ForkJoinPool();
-    private final Roster roster;
+    private final Background background;
+    private final ServerPool pool;
     private final Coalescer coalescer;
     private final @Nullable Prefetch prefetch;
 
     private MintmarkClient(Builder builder) {
-        List<Roster.Member> members = new ArrayList<>();
-        builder.localByUrl.forEach((url, local) -> members.add(new Roster.Member(builder.endpoint(url), local)));
-        roster = new Roster(members, threads);
-        Fetcher fetcher = new Fetcher(roster, threads, builder.hedgeAfter);
+        List<Server> servers = new ArrayList<>();
+        builder.localByUrl.forEach((url, local) -> servers.add(new Server(builder.endpoint(url), local)));
         Duration timeout = builder.timeout;
         int count = builder.prefetchCount;
-        coalescer = new Coalescer(fetcher, roster, timeout);
+        background = new Background(builder.threadFactory);
+        pool = new ServerPool(servers, background, timeout, builder.hedgeAfter);
+        Fetcher fetcher = new Fetcher(pool, background, builder.hedgeAfter);
+        coalescer = new Coalescer(fetcher, pool, background, timeout);
         prefetch = count == 0 ? null : new Prefetch(() -> fetcher.fetchLater(count, timeout), builder.maxAge);
-        threads.execute(coalescer::run);
+        background.loop("mintmark-client-timer", this::tick);
     }
 
     public static Builder builder() {
         return new Builder();
     }
 
+    /**
+     * Returns a new, positive ID.
+     *
+     * @throws IdUnavailableException if no box serves within the time-out, the client is closed, or the thread is
+     *     interrupted when it has to wait. The thread then stays interrupted.
+     */
     @Override
     public long nextId() {
         long id = prefetched();
-        return id != Prefetch.NONE ? id : await(new long[1])[0];
+        if (id != Prefetch.NONE) {
+            return id;
+        }
+        long[] one = new long[1];
+        coalescer.fill(one);
+        return one[0];
     }
 
     /** Returns at once. A refusal fails the future with {@link IdUnavailableException}. */
     public CompletableFuture<Long> nextIdAsync() {
         long id = prefetched();
-        return id != Prefetch.NONE
-                ? CompletableFuture.completedFuture(id)
-                : coalescer
-                        .submit(new long[1])
-                        .whenCompleteAsync((ids, failure) -> {}, callbacks)
-                        .thenApply(ids -> ids[0]);
+        return id != Prefetch.NONE ? CompletableFuture.completedFuture(id) : coalescer.submit();
     }
 
+    /** Fills the array with new IDs in ascending order. It fails like {@link #nextId}, and then writes no more. */
     @Override
     public void nextIds(long[] into) {
         if (into.length > 0) {
-            Arrays.sort(await(into)); // Its parts may come from boxes whose clocks differ.
+            coalescer.fill(into);
+            Arrays.sort(into); // Its parts may come from boxes whose clocks differ.
         }
     }
 
     /** Fails the calls that are waiting, and all later ones. */
     @Override
     public void close() {
-        roster.close();
-        threads.shutdownNow();
+        background.close();
+        pool.close();
+        coalescer.expire();
     }
 
     private long prefetched() {
-        return prefetch == null || threads.isShutdown() ? Prefetch.NONE : prefetch.take();
+        return prefetch == null || background.isClosed() ? Prefetch.NONE : prefetch.take();
     }
 
-    private long[] await(long[] into) {
-        try {
-            return coalescer.submit(into).join();
-        } catch (CompletionException e) {
-            // Made anew, so that its stack trace is the caller's.
-            throw new IdUnavailableException(((IdUnavailableException) requireNonNull(e.getCause())).refusal());
-        }
+    private long tick() {
+        background.logFailure();
+        long nextDeadlineNanos = coalescer.expire();
+        pool.maintain();
+        return Math.min(nextDeadlineNanos, TIMER_INTERVAL_NANOS);
     }
 
     /** A wrong option throws {@link IllegalArgumentException}. */
@@ -107,12 +110,19 @@ public final class MintmarkClient implements IdSource, AutoCloseable {
         private Duration hedgeAfter = Duration.ofMillis(50);
         private int prefetchCount;
         private Duration maxAge = Duration.ZERO;
-        private @Nullable String token;
+        private @Nullable Supplier<String> token;
         private @Nullable SSLSocketFactory tls;
+
+        // Tests replace these.
+        Endpoint.Resolver resolver = InetAddress::getAllByName;
+        ThreadFactory threadFactory = Thread::new;
 
         private Builder() {}
 
-        /** Adds boxes of the caller's own data centre, such as {@code http://a:7410}. They share the load. */
+        /**
+         * Adds boxes of the caller's own data centre, such as {@code http://a:7410}. They share the load. A URL may stand
+         * for several boxes: a balancer, or a name with several addresses.
+         */
         public Builder servers(String... urls) {
             Stream.of(urls).forEach(url -> localByUrl.put(Endpoint.base(url), true));
             return this;
@@ -141,9 +151,9 @@ public final class MintmarkClient implements IdSource, AutoCloseable {
          * maxAge}. It is off by default, since an ID may then be dated up to {@code maxAge} before its call.
          */
         public Builder prefetch(int count, Duration maxAge) {
-            if (count < 1 || count > Endpoint.MOST_IDS_PER_REQUEST) {
+            if (count < 1 || count > BoxApi.MAX_IDS_PER_REQUEST) {
                 throw new IllegalArgumentException(
-                        "a prefetch of " + count + " is out of range; use 1 to " + Endpoint.MOST_IDS_PER_REQUEST);
+                        "a prefetch of " + count + " is out of range; use 1 to " + BoxApi.MAX_IDS_PER_REQUEST);
             }
             this.maxAge = inRange("maxAge", maxAge);
             this.prefetchCount = count;
@@ -152,10 +162,16 @@ public final class MintmarkClient implements IdSource, AutoCloseable {
 
         /** The token that the boxes ask for. White space around it is not part of it. */
         public Builder token(String token) {
-            if (!token.strip().matches("[ -~]+")) {
-                throw new IllegalArgumentException("the token must be one line of printable ASCII");
-            }
-            this.token = token.strip();
+            String checked = Endpoint.token(token);
+            return token(() -> checked);
+        }
+
+        /**
+         * The same for a token that changes. The supplier is asked for each request, on any thread, so it must not
+         * block. If it throws, that request fails and is tried again.
+         */
+        public Builder token(Supplier<String> token) {
+            this.token = requireNonNull(token, "token");
             return this;
         }
 
@@ -177,9 +193,10 @@ public final class MintmarkClient implements IdSource, AutoCloseable {
             }
             MintmarkClient client = new MintmarkClient(this);
             try {
-                client.roster.open();
+                client.pool.open();
+                client.background.start();
                 return client;
-            } catch (IllegalStateException e) {
+            } catch (RuntimeException | Error e) {
                 client.close();
                 throw e;
             }
@@ -187,13 +204,22 @@ public final class MintmarkClient implements IdSource, AutoCloseable {
 
         /** Asks each box for its status, and builds no client. */
         public List<BoxReport> reports() {
-            return localByUrl.keySet().stream()
-                    .map(url -> endpoint(url).describe())
-                    .toList();
+            return localByUrl.keySet().stream().map(this::report).toList();
+        }
+
+        private BoxReport report(String url) {
+            try (Connection connection = new Connection(endpoint(url))) {
+                return BoxApi.status(connection, System.nanoTime() + timeout.toNanos())
+                        .report(url);
+            } catch (IOException e) {
+                return new BoxReport(url, null, ServerException.causedBy(e).getMessage());
+            } catch (ServerException e) {
+                return new BoxReport(url, null, e.getMessage());
+            }
         }
 
         private Endpoint endpoint(String url) {
-            return new Endpoint(url, timeout, token, tls);
+            return new Endpoint(url, token, tls, resolver);
         }
 
         private static Duration inRange(String name, Duration value) {

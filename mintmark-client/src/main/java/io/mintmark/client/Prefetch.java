@@ -35,9 +35,11 @@ final class Prefetch {
         }
     }
 
+    private record Order(CompletableFuture<long[]> ids, long nanos, long millis) {}
+
     private final Supplier<CompletableFuture<long[]>> batches;
     private final long maxAgeMillis;
-    private final Queue<CompletableFuture<Batch>> ordered = new ArrayDeque<>();
+    private final Queue<Order> ordered = new ArrayDeque<>();
     private boolean outrun;
     private volatile Batch present = new Batch(new long[0], 0, 0);
 
@@ -64,8 +66,9 @@ final class Prefetch {
     }
 
     private synchronized boolean replace(Batch spent) {
-        if (present == spent && !ordered.isEmpty() && ordered.peek().isDone()) {
-            present = ordered.remove().join();
+        if (present == spent && !ordered.isEmpty() && ordered.peek().ids.isDone()) {
+            Order order = ordered.remove();
+            present = new Batch(order.ids.join(), order.nanos, order.millis);
             keepOnOrder(outrun ? 2 : 0);
             outrun = false;
         } else if (present == spent) {
@@ -79,7 +82,7 @@ final class Prefetch {
         while (ordered.size() < count) {
             long nanos = System.nanoTime();
             long millis = System.currentTimeMillis();
-            ordered.add(batches.get().thenApply(ids -> new Batch(ids, nanos, millis)));
+            ordered.add(new Order(batches.get(), nanos, millis));
         }
     }
 }

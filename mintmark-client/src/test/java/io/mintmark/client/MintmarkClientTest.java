@@ -9,10 +9,12 @@ import io.mintmark.IdUnavailableException;
 import io.mintmark.Refusal;
 import io.mintmark.testkit.Await;
 import io.mintmark.testkit.Together;
+import java.net.ConnectException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -74,6 +76,81 @@ class MintmarkClientTest {
         assertThat(boxesOf(20)).containsExactly(2L);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"-5 7", "0 7", "7 7", "8 7", "7 8 9", "7", "7 x", "7 9223372036854775808"})
+    void nothingOfAWrongAnswerIsHandedOut(String lines) {
+        one.damage = body -> lines.replace(' ', '\n') + "\n";
+        client = MintmarkClient.builder()
+                .servers(one.url())
+                .timeout(Duration.ofMillis(300))
+                .build();
+        long[] ids = {-1, -1};
+        Await.until(
+                "the answer is the reason",
+                () -> catchThrowableOfType(IdUnavailableException.class, () -> client.nextIds(ids))
+                        .getMessage()
+                        .contains("its answer"));
+        assertThat(ids).containsOnly(-1);
+    }
+
+    @Test
+    void anAnswerThatIsReplayedGivesNoId() {
+        one.damage = body -> "71\n";
+        client = both().hedgeAfter(NEVER).build();
+        assertThat(LongStream.generate(client::nextId).limit(20).toArray())
+                .contains(71)
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void theTokenIsAskedForEachRequest() {
+        AtomicReference<String> token = new AtomicReference<>("old\n");
+        one.token = "old";
+        client = MintmarkClient.builder()
+                .servers(one.url())
+                .token(token::get)
+                .timeout(Duration.ofSeconds(2))
+                .build();
+        assertThat(boxesOf(2)).containsExactly(1L);
+        one.token = "new";
+        token.set("new");
+        assertThat(boxesOf(2)).containsExactly(1L);
+
+        token.set("secret\r\nX-Other: 1");
+        assertThatThrownBy(client::nextId)
+                .hasMessageContaining("the token supplier failed")
+                .hasMessageNotContaining("secret")
+                .hasRootCauseInstanceOf(IllegalArgumentException.class);
+        token.set("new");
+        assertThat(boxesOf(2)).containsExactly(1L);
+    }
+
+    /** The small call makes its own request, and the large one waits for the sending thread. */
+    @ParameterizedTest
+    @ValueSource(ints = {2, 10_001})
+    void anInterruptedCallerLeavesAndItsArrayStaysAsItIs(int count) {
+        client = MintmarkClient.builder()
+                .servers(one.url())
+                .timeout(NEVER)
+                .hedgeAfter(NEVER)
+                .build();
+        client.nextId();
+        one.freeze();
+        Thread caller = Thread.currentThread();
+        new Thread(() -> {
+                    Await.until("the request has come", () -> one.requests.get() == 2);
+                    caller.interrupt();
+                })
+                .start();
+        long[] ids = new long[count];
+        Throwable thrown = catchThrowableOfType(IdUnavailableException.class, () -> client.nextIds(ids));
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(thrown).hasCauseInstanceOf(InterruptedException.class);
+        one.thaw();
+        assertThat(boxesOf(5)).containsExactly(1L);
+        assertThat(ids).containsOnly(0);
+    }
+
     @Test
     void whenNothingServesTheErrorGivesEachBoxsReason() {
         client =
@@ -85,7 +162,8 @@ class MintmarkClientTest {
         assertThat(refusal.reason()).isEqualTo(Refusal.Reason.CLOCK_AHEAD);
         assertThat(refusal)
                 .hasMessageContainingAll(
-                        one.url() + " (Connection refused", two.url() + " (clock_ahead: as told)", far.url() + " (");
+                        one.url() + " (Connection refused", two.url() + " (clock_ahead: as told)", far.url() + " (")
+                .hasRootCauseInstanceOf(ConnectException.class);
         assertThatThrownBy(client.nextIdAsync()::join).hasCauseInstanceOf(IdUnavailableException.class);
     }
 
@@ -98,7 +176,7 @@ class MintmarkClientTest {
                 .build();
         one.freeze();
         List<CompletableFuture<Long>> calls = Stream.generate(client::nextIdAsync)
-                .limit(Coalescer.MOST_WAITING_CALLS)
+                .limit(Coalescer.MAX_WAITING_CALLS)
                 .toList();
         assertThatThrownBy(client::nextId).hasMessageStartingWith("overloaded");
         one.thaw();
@@ -216,10 +294,7 @@ class MintmarkClientTest {
     }
 
     private Set<Long> boxesOf(int calls) {
-        return LongStream.generate(client::nextId)
-                .limit(calls)
-                .mapToObj(id -> id % 10)
-                .collect(Collectors.toSet());
+        return StubBox.boxesOf(client, calls);
     }
 
     private void awaitServing(long... digits) {

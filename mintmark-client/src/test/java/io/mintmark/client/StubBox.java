@@ -4,21 +4,29 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
+import io.mintmark.testkit.Await;
 import io.mintmark.testkit.Ports;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
 
 /** A box that misbehaves on cue. Its IDs end in its own digit. The server's tests put real boxes behind the client. */
 final class StubBox implements AutoCloseable {
@@ -28,6 +36,11 @@ final class StubBox implements AutoCloseable {
     volatile int datacenter;
     volatile String era = "null";
     volatile UnaryOperator<String> damage = UnaryOperator.identity();
+    volatile boolean closesConnections;
+    volatile boolean chunked;
+    volatile Duration delay = Duration.ZERO;
+    volatile String token;
+    volatile Consumer<HttpExchange> observer = exchange -> {};
     final AtomicInteger requests = new AtomicInteger();
     final AtomicInteger probes = new AtomicInteger();
 
@@ -42,19 +55,38 @@ final class StubBox implements AutoCloseable {
     }
 
     StubBox(int digit) {
+        this(digit, new InetSocketAddress(InetAddress.getLoopbackAddress(), Ports.free()), null);
+    }
+
+    StubBox(int digit, InetSocketAddress address, SSLContext tls) {
         this.digit = digit;
         try {
-            server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), Ports.free()), 0);
+            server = tls == null ? HttpServer.create(address, 0) : HttpsServer.create(address, 0);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+        if (server instanceof HttpsServer secure) {
+            secure.setHttpsConfigurator(new HttpsConfigurator(tls));
         }
         server.setExecutor(threads);
         server.createContext("/", this::answer);
         server.start();
     }
 
+    /** The digits of the boxes that serve so many calls. */
+    static Set<Long> boxesOf(MintmarkClient client, int calls) {
+        return LongStream.generate(client::nextId)
+                .limit(calls)
+                .mapToObj(id -> id % 10)
+                .collect(Collectors.toSet());
+    }
+
+    int port() {
+        return server.getAddress().getPort();
+    }
+
     String url() {
-        return "http://127.0.0.1:" + server.getAddress().getPort();
+        return "http://127.0.0.1:" + port();
     }
 
     void reportEra(String name, int sinceSecond, int checkedSecond) {
@@ -81,8 +113,13 @@ final class StubBox implements AutoCloseable {
         String query = exchange.getRequestURI().getQuery();
         (query == null ? probes : requests).incrementAndGet();
         thawed.join();
+        Await.sleep(delay);
+        observer.accept(exchange);
         String code = refusal;
-        if (query == null) {
+        if (token != null
+                && !("Bearer " + token).equals(exchange.getRequestHeaders().getFirst("Authorization"))) {
+            send(exchange, 401, "{\"code\":\"unauthorized\"}");
+        } else if (query == null) {
             send(
                     exchange,
                     200,
@@ -103,8 +140,11 @@ final class StubBox implements AutoCloseable {
         }
     }
 
-    private static void send(HttpExchange exchange, int status, String body) throws IOException {
-        exchange.sendResponseHeaders(status, body.length());
+    private void send(HttpExchange exchange, int status, String body) throws IOException {
+        if (closesConnections) {
+            exchange.getResponseHeaders().set("Connection", "close");
+        }
+        exchange.sendResponseHeaders(status, chunked ? 0 : body.length());
         try (OutputStream out = exchange.getResponseBody()) {
             out.write(body.getBytes(UTF_8));
         }

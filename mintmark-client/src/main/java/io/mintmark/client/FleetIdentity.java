@@ -3,8 +3,8 @@ package io.mintmark.client;
 import io.mintmark.Layout;
 
 /** What decides whether the IDs of two boxes can collide. */
-record Origin(int datacenter, String registryId, Layout layout) {
-    boolean canCollideWith(Origin other) {
+record FleetIdentity(int datacenter, String registryId, Layout layout) {
+    boolean canCollideWith(FleetIdentity other) {
         return !layout.equals(other.layout) || (datacenter == other.datacenter && !registryId.equals(other.registryId));
     }
 
