@@ -34,6 +34,7 @@
     <module>benchmarks/stand-in</module>
     <module>benchmarks/inserts</module>
     <module>stress</module>
+    <module>fuzz</module>
     <module>fleet-run</module>
   </modules>
 

@@ -33,7 +33,9 @@ record LayoutSpec(Field time, Field node, Field sequence, long epochMillis, long
             "tsid", "time=42,node=10,sequence=12,epoch=2020-01-01T00:00:00Z"));
 
     private static final List<String> REQUIRED = List.of("time", "node", "sequence", "epoch");
-    private static final Pattern TICK = Pattern.compile("([1-9]\\d{0,5})(ms|s)");
+
+    // Any tick in seconds has to read back in milliseconds.
+    private static final Pattern TICK = Pattern.compile("([1-9]\\d{0,8}(?=ms)|[1-9]\\d{0,5})(ms|s)");
     private static final int MOST_COUNTER_BITS = 30;
     private static final int LONGEST_TEXT = 200;
 

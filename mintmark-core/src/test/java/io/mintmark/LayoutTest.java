@@ -51,6 +51,13 @@ class LayoutTest {
                 .withMessageContaining("53 bits");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"9199s", "999999s"})
+    void aLongTickReadsBackFromTheFields(String tick) {
+        Layout layout = Layout.parse("time=1,node=21,sequence=3,epoch=1970-01-01T00:00Z,tick=" + tick);
+        assertThat(Layout.parse(layout.fields())).isEqualTo(layout);
+    }
+
     @Test
     void spellingsOfOneLayoutAreEqual() {
         Layout spelt = Layout.parse(" Time=41, node=10, SEQUENCE=12, tick=1ms, epoch=2010-11-04t02:42:54.657+01:00 ");

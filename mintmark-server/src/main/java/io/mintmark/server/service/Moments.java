@@ -28,8 +28,10 @@ public final class Moments {
     /** A text with no offset is in the named zone, or else in UTC. */
     public static Instant parse(String text, @Nullable String zone) {
         ZoneId fallback = zone(zone);
-        String typed =
-                text.substring(0, Math.min(text.length(), LONGEST_TEXT)).strip().replaceAll("\\p{Cc}", "?");
+        String whole = text.strip();
+        // The dots keep a text that was cut from passing for a time.
+        String typed = (whole.length() > LONGEST_TEXT ? whole.substring(0, LONGEST_TEXT) + "..." : whole)
+                .replaceAll("\\p{Cc}", "?");
         Matcher parts = YEAR_FIRST.matcher(typed.toUpperCase(Locale.ROOT));
         if (!parts.matches()) {
             throw new IllegalArgumentException("'" + typed + "' is "

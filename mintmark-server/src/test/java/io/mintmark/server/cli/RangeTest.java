@@ -32,6 +32,14 @@ class RangeTest {
     }
 
     @Test
+    void theEndOfALongTextIsNotIgnored() {
+        Run run = Run.of("range", "2027-01-01 08:00" + " ".repeat(50) + "+08:00", "2027-01-02");
+
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.err()).contains("not a date or time");
+    }
+
+    @Test
     void quotesMayBeLeftOutAndAZoneNamed() {
         assertThat(Run.of("range 2027-01-01 01:00 2027-01-02 00:00 Z --zone europe/paris".split(" "))
                         .out())
