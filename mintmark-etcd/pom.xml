@@ -17,6 +17,10 @@
       <artifactId>mintmark-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.mintmark</groupId>
+      <artifactId>mintmark-pem</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
     </dependency>

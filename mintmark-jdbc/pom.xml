@@ -32,5 +32,11 @@
       <version>7.1.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.alibaba</groupId>
+      <artifactId>druid</artifactId>
+      <version>1.2.23</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -16,6 +16,10 @@
       <groupId>io.mintmark</groupId>
       <artifactId>mintmark-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.mintmark</groupId>
+      <artifactId>mintmark-pem</artifactId>
+    </dependency>
     <!-- The client finds the cluster and logs in. Of its twenty model jars, that needs one. -->
     <dependency>
       <groupId>io.fabric8</groupId>

@@ -1,5 +1,7 @@
 package io.mintmark.store;
 
+import static java.util.Objects.requireNonNull;
+
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.ArrayList;
@@ -21,7 +23,24 @@ public record ClusterUrl(
             "//(?:(?<user>[^:@/?]+)(?::(?<password>[^/?]*))?@)?(?<hosts>[^@/?]+)(?<prefix>[\\w./-]*)(?:\\?(?<query>[^@]*))?");
 
     /** A user and a password, which prints as the user alone. */
-    public record Login(String user, String password) {
+    public static final class Login {
+        private final String user;
+        private final UrlOptions options;
+
+        private Login(String user, UrlOptions options) {
+            this.user = user;
+            this.options = options;
+        }
+
+        public String user() {
+            return user;
+        }
+
+        /** Reads it anew, so call this at each login. */
+        public String password() throws StoreException {
+            return requireNonNull(options.currentPassword());
+        }
+
         @Override
         public String toString() {
             return user;
@@ -53,15 +72,15 @@ public record ClusterUrl(
         List<String> members = Stream.of(parts.group("hosts").split(",", -1))
                 .map(host -> member(host.strip(), defaultPort))
                 .toList();
-        return new ClusterUrl(
-                members, prefix(parts.group("prefix")), login(parts.group("user"), options.password()), options);
+        return new ClusterUrl(members, prefix(parts.group("prefix")), login(parts.group("user"), options), options);
     }
 
     private static String member(String host, int defaultPort) {
         try {
-            URI uri = new URI("//" + host + (host.matches(".*:\\d+") ? "" : ":" + defaultPort));
+            // URI takes no underscore in a name, although DNS and Docker do.
+            URI uri = new URI("//" + host.replace('_', 'x') + (host.matches(".*:\\d+") ? "" : ":" + defaultPort));
             if (uri.getHost() != null && uri.getPort() > 0 && uri.getPort() <= 65535) {
-                return uri.getHost() + ":" + uri.getPort();
+                return host.substring(0, uri.getHost().length()) + ":" + uri.getPort();
             }
         } catch (URISyntaxException e) {
             // Its message would repeat the text, which may be a misplaced password.
@@ -75,9 +94,10 @@ public record ClusterUrl(
         return prefix.isEmpty() ? "/mintmark" : prefix;
     }
 
-    private static @Nullable Login login(@Nullable String user, @Nullable String password) {
+    private static @Nullable Login login(@Nullable String user, UrlOptions options) {
+        String password = options.password();
         if (user != null && password != null) {
-            return new Login(UrlOptions.decode(user), password);
+            return new Login(UrlOptions.decode(user), options);
         }
         if (user != null || password != null) {
             throw new IllegalArgumentException(

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 final class MaskedCause extends Exception {
     private static final long serialVersionUID = 1;
     // Causes can form a loop.
-    private static final int MAX_DEPTH = 16;
+    static final int MAX_DEPTH = 16;
     private static final Pattern USER_INFO = Pattern.compile("(?s)(://[^:/\\s]*:).*@");
 
     private MaskedCause(Throwable original, @Nullable Throwable cause) {

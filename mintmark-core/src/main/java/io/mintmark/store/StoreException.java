@@ -1,5 +1,7 @@
 package io.mintmark.store;
 
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +36,13 @@ public final class StoreException extends Exception {
     /** As {@link #permanent(String)}, with a cause. */
     public static StoreException permanent(String message, Throwable cause) {
         return new StoreException(MaskedCause.mask(message), MaskedCause.of(cause), true);
+    }
+
+    /** Whether the failure, or any cause of it, is of this type. */
+    public static boolean causedBy(Throwable failure, Class<? extends Throwable> type) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .limit(MaskedCause.MAX_DEPTH)
+                .anyMatch(type::isInstance);
     }
 
     public boolean isPermanent() {

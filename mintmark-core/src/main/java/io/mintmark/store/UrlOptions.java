@@ -55,13 +55,22 @@ public final class UrlOptions {
         return variable == null ? values.get(PASSWORD) : System.getenv(variable);
     }
 
+    /** As {@link #password}, for a store that is open: its file may be missing for a moment while it is replaced. */
+    public @Nullable String currentPassword() throws StoreException {
+        try {
+            return password();
+        } catch (IllegalArgumentException e) {
+            throw StoreException.temporary(String.valueOf(e.getMessage()), e);
+        }
+    }
+
     /** The text of a file that an option names. */
     public static String read(String file) {
         try {
             return Files.readString(Path.of(file)).replace("\uFEFF", "");
         } catch (IOException e) {
             throw new IllegalArgumentException(
-                    "cannot read " + file + " as text (" + e.getClass().getSimpleName() + ")");
+                    "cannot read " + file + " as text (" + e.getClass().getSimpleName() + ")", e);
         }
     }
 

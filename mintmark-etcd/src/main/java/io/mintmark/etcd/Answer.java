@@ -14,6 +14,9 @@ import java.net.http.HttpResponse;
  * @param date the member's clock, as an HTTP date
  */
 record Answer(int status, JsonObject body, String error, String date) {
+    /** With that flag, etcd's usual port speaks only gRPC. */
+    static final String HTTP_PORT = "that the port is one of --listen-client-http-urls, if etcd has that flag";
+
     private static final int LONGEST_ERROR = 200;
 
     static Answer of(HttpResponse<String> response) {
@@ -43,6 +46,12 @@ record Answer(int status, JsonObject body, String error, String date) {
                     "etcd is full, since it keeps every old revision by default; compact and defragment "
                             + "it, run etcdctl alarm disarm, and start it with --auto-compaction-retention=1h");
         }
+        // The JSON API is a gateway, which logs in to its own member with the member's certificate.
+        if (status == 503 && !error.startsWith("etcdserver:") && error.matches(".*(connection|tls:).*")) {
+            throw StoreException.temporary(
+                    error + " (HTTP 503); if this lasts, etcd's JSON API cannot reach its own member: "
+                            + "with --client-cert-auth, etcd's own certificate must allow clientAuth and be signed by its --trusted-ca-file");
+        }
         if (status >= 500 || status == 408 || status == 429) {
             throw StoreException.temporary(error + " (HTTP " + status + ")");
         }
@@ -54,9 +63,9 @@ record Answer(int status, JsonObject body, String error, String date) {
             throw StoreException.permanent(
                     "with authentication on, etcd's JSON API takes no client certificate that has a common name; issue one without");
         }
-        throw StoreException.permanent(
-                "not an answer of etcd's JSON API (HTTP " + status + " " + error
-                        + "); check the port, whether it needs ?tls=true, and that etcd is 3.4 or later with its gRPC gateway on");
+        throw StoreException.permanent("not an answer of etcd's JSON API (HTTP " + status + " " + error
+                + "); check the port, whether it needs ?tls=true, that etcd is 3.4 or later with its gRPC gateway on, and "
+                + HTTP_PORT);
     }
 
     private static JsonObject jsonOf(String text) {

@@ -1,10 +1,13 @@
 package io.mintmark.etcd;
 
+import static io.mintmark.store.StoreException.causedBy;
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.gson.JsonObject;
 import io.mintmark.store.ClusterUrl;
 import io.mintmark.store.Deadline;
+import io.mintmark.store.Endpoint;
 import io.mintmark.store.StoreException;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -16,14 +19,12 @@ import java.nio.channels.UnresolvedAddressException;
 import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.SortedMap;
+import java.util.StringJoiner;
 import java.util.TreeMap;
-import java.util.stream.Stream;
-import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
-/** Sends a request to the member that last answered and, if that fails, to each of the others in turn. */
+/** Sends a request to the member that last answered and, if that fails, to each other address and member in turn. */
 final class Cluster {
     private static final Duration MEMBER_DEADLINE = Duration.ofSeconds(2);
     private static final long CALL_DEADLINE_NANOS = SECONDS.toNanos(6);
@@ -35,105 +36,127 @@ final class Cluster {
      */
     record Outcome(Answer answer, boolean repeated) {}
 
-    /** A member's answer, or why the request never reached it. */
-    private record Attempt(@Nullable Answer answer, String unsent) {}
+    private record Member(Endpoint endpoint, Connections connections) {}
 
-    /** Java 17 cannot close a client, so plain connections share one. */
-    private static final class Plain {
-        static final HttpClient CLIENT = clientBuilder().build();
+    /** What has gone wrong in one call, by address. */
+    private static final class Failures {
+        final SortedMap<String, StoreException> byAddress = new TreeMap<>();
+        boolean requestSent;
     }
 
-    private final List<URI> members;
+    private final List<Member> members;
     private final ClusterUrl.@Nullable Login login;
-    private final HttpClient client;
+    private final @Nullable Tls tls;
     private volatile int preferred;
     private volatile @Nullable String token;
 
     Cluster(ClusterUrl url) {
-        SSLContext tls = Tls.from(url.options());
+        tls = Tls.from(url.options());
         members = url.members().stream()
-                .map(member -> URI.create((tls == null ? "http://" : "https://") + member))
+                .map(member -> new Endpoint(member, true))
+                .map(endpoint -> new Member(endpoint, Connections.to(endpoint.host(), tls)))
                 .toList();
         login = url.login();
-        client = tls == null ? Plain.CLIENT : clientBuilder().sslContext(tls).build();
     }
 
     Outcome call(String path, String json) throws StoreException {
-        long startNanos = System.nanoTime();
-        SortedMap<String, String> failures = new TreeMap<>();
-        boolean allPermanent = true;
-        boolean repeated = false;
-        for (int tried = 0; tried < members.size() && System.nanoTime() - startNanos < CALL_DEADLINE_NANOS; tried++) {
-            URI member = members.get(preferred);
-            String failure;
-            try {
-                Attempt attempt = Deadline.within(MEMBER_DEADLINE, () -> attempt(member, path, json));
-                if (attempt.answer != null) {
-                    return new Outcome(attempt.answer, repeated);
+        long endNanos = System.nanoTime() + CALL_DEADLINE_NANOS;
+        Failures failures = new Failures();
+        for (int tried = 0; tried < members.size() && System.nanoTime() - endNanos < 0; tried++) {
+            Member member = members.get(preferred);
+            for (String address : addresses(member, failures)) {
+                if (System.nanoTime() - endNanos >= 0) {
+                    break;
                 }
-                failure = attempt.unsent;
-                allPermanent = false;
-            } catch (StoreException e) {
-                failure = String.valueOf(e.getMessage());
-                allPermanent &= e.isPermanent();
-                repeated = true;
-                // A restored etcd does not reject a token from before; it never answers.
-                token = e.isPermanent() ? token : null;
+                URI uri = URI.create((tls == null ? "http://" : "https://") + address + path);
+                try {
+                    return new Outcome(
+                            Deadline.within(MEMBER_DEADLINE, () -> attempt(member, uri, json)), failures.requestSent);
+                } catch (StoreException e) {
+                    failures.byAddress.put(address, e);
+                    if (!causedBy(e, ConnectException.class)) {
+                        failures.requestSent = true;
+                        // A restored etcd does not reject a token from before; it never answers.
+                        token = e.isPermanent() ? token : null;
+                    }
+                    member.endpoint.skipAddress();
+                }
             }
-            failures.put(member.getAuthority(), member.getAuthority() + ": " + failure);
             preferred = (preferred + 1) % members.size();
         }
-        String message = "etcd " + String.join("; ", failures.values());
-        throw allPermanent ? StoreException.permanent(message) : StoreException.temporary(message);
+        throw summary(failures.byAddress);
     }
 
-    private Attempt attempt(URI member, String path, String json) throws StoreException, InterruptedException {
+    private static List<String> addresses(Member member, Failures failures) {
         try {
-            return new Attempt(authorized(member, path, json).requireSuccess(), "");
+            return Deadline.within(MEMBER_DEADLINE, member.endpoint::addresses);
+        } catch (StoreException e) {
+            failures.byAddress.put("the look-up of " + member.endpoint, e);
+            return List.of();
+        }
+    }
+
+    private StoreException summary(SortedMap<String, StoreException> failures) {
+        if (failures.isEmpty()) {
+            return StoreException.temporary("etcd: the box was paused until the call's time was up");
+        }
+        StringJoiner message = new StringJoiner("; ", "etcd ", "");
+        failures.forEach((address, failure) -> message.add(address + ": " + failure.getMessage()));
+        String problem = tls == null ? null : tls.problem();
+        if (problem != null) {
+            message.add(problem);
+        }
+        StoreException first = requireNonNull(failures.get(failures.firstKey()));
+        StoreException summary = failures.values().stream().allMatch(StoreException::isPermanent)
+                ? StoreException.permanent(message.toString(), first)
+                : StoreException.temporary(message.toString(), first);
+        failures.values().stream().skip(1).forEach(summary::addSuppressed);
+        return summary;
+    }
+
+    private Answer attempt(Member member, URI uri, String json) throws StoreException, InterruptedException {
+        try {
+            return authorized(member.connections.client(), uri, json).requireSuccess();
         } catch (ConnectException e) {
-            return new Attempt(null, causedBy(e, UnresolvedAddressException.class) ? "unknown host" : "cannot connect");
+            throw StoreException.temporary(
+                    causedBy(e, UnresolvedAddressException.class) ? "unknown host" : "cannot connect", e);
         } catch (IOException e) {
             throw causedBy(e, CertificateException.class)
                     ? StoreException.permanent(
-                            "its certificate is not trusted (" + e + "); name its authority with ?ca=FILE")
-                    : StoreException.temporary(e + "; if this lasts, check that the URL's TLS options match etcd's");
+                            "its certificate is not trusted (" + e + "); name its authority with ?ca=FILE", e)
+                    : StoreException.temporary(
+                            e + "; if this lasts, check that the URL's TLS options match etcd's, and "
+                                    + Answer.HTTP_PORT,
+                            e);
         }
     }
 
-    private Answer authorized(URI member, String path, String json)
+    private Answer authorized(HttpClient client, URI uri, String json)
             throws StoreException, IOException, InterruptedException {
         if (login == null || token != null) {
-            Answer answer = exchange(member.resolve(path), json);
+            Answer answer = exchange(client, uri, json);
             if (login == null || !answer.rejectsToken()) {
                 return answer;
             }
         }
+        token = null;
         JsonObject credentials = new JsonObject();
         credentials.addProperty("name", login.user());
         credentials.addProperty("password", login.password());
-        token = null;
-        token = exchange(member.resolve("/v3/auth/authenticate"), credentials.toString())
+        token = exchange(client, uri.resolve("/v3/auth/authenticate"), credentials.toString())
                 .requireSuccess()
                 .body()
                 .get("token")
                 .getAsString();
-        return exchange(member.resolve(path), json);
+        return exchange(client, uri, json);
     }
 
-    private Answer exchange(URI uri, String json) throws IOException, InterruptedException {
+    private Answer exchange(HttpClient client, URI uri, String json) throws IOException, InterruptedException {
         HttpRequest.Builder request = HttpRequest.newBuilder(uri).POST(HttpRequest.BodyPublishers.ofString(json));
         String authorization = token;
         if (authorization != null) {
             request.header("Authorization", authorization);
         }
         return Answer.of(client.send(request.build(), HttpResponse.BodyHandlers.ofString()));
-    }
-
-    private static boolean causedBy(Throwable failure, Class<? extends Throwable> type) {
-        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause).anyMatch(type::isInstance);
-    }
-
-    private static HttpClient.Builder clientBuilder() {
-        return HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).executor(Deadline.threads());
     }
 }

@@ -10,12 +10,20 @@ import io.mintmark.RegistryException;
 import io.mintmark.store.Store;
 import io.mintmark.store.StoreException;
 import io.mintmark.testkit.Await;
+import io.mintmark.testkit.Child;
 import io.mintmark.testkit.EtcdCluster;
+import io.mintmark.testkit.LibraryBox;
 import io.mintmark.testkit.SelfSigned;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -27,16 +35,7 @@ class EtcdSecurityTest {
     void mutualTlsWorksAndAStrangersCertificateDoesNot() throws StoreException {
         SelfSigned own = SelfSigned.make(folder, "own");
         SelfSigned stranger = SelfSigned.make(folder, "stranger");
-        try (EtcdCluster etcd = new EtcdCluster(
-                folder,
-                1,
-                "--cert-file",
-                own.cert().toString(),
-                "--key-file",
-                own.key().toString(),
-                "--client-cert-auth",
-                "--trusted-ca-file",
-                own.cert().toString())) {
+        try (EtcdCluster etcd = mutualTls(own, own.cert())) {
             String url = etcd.url("tls");
             String identity = "&cert=" + own.cert() + "&key=" + own.key();
             assertThat(at(url + "?ca=" + own.cert() + identity).compareAndSet("node-1", null, "a"))
@@ -85,6 +84,115 @@ class EtcdSecurityTest {
                             .hasMessageContaining(cause)
                             .hasMessageNotContaining("cret"));
         }
+    }
+
+    @Test
+    void newCertificatesAreUsedAndBadFilesDoNoHarm() throws Exception {
+        SelfSigned server = SelfSigned.make(folder, "server");
+        SelfSigned client = SelfSigned.make(folder, "client").asSec1();
+        Path ca = Files.copy(server.cert(), folder.resolve("ca"));
+        try (EtcdCluster etcd = mutualTls(server, joined(server, client))) {
+            Store store = at(etcd.url("tls") + "?ca=" + ca + "&cert=" + client.cert() + "&key=" + client.key());
+            store.compareAndSet("node-1", null, "a");
+
+            Files.delete(client.key());
+            assertThat(store.read("node-1")).isEqualTo("a");
+            Files.writeString(client.key(), "-----BEGIN PRIVATE KEY-----\nMIG");
+            assertThat(store.read("node-1")).isEqualTo("a");
+
+            etcd.members().get(0).close();
+            joined(SelfSigned.make(folder, "server"), SelfSigned.make(folder, "client"));
+            String key = Files.readString(client.key());
+            Files.writeString(ca, Files.readString(server.cert()));
+            Files.copy(server.key(), client.key(), StandardCopyOption.REPLACE_EXISTING);
+            etcd.restart(0);
+            etcd.members().get(0).awaitOutput("serving ");
+            assertThatThrownBy(store::list).hasMessageContainingAll("not trusted", "the key of another certificate");
+            Files.writeString(client.key(), key);
+            assertThat(store.read("node-1")).isEqualTo("a");
+        }
+    }
+
+    @Test
+    void aNewPasswordFileIsUsedAndABadOneDoesNoLastingHarm() throws Exception {
+        try (EtcdCluster etcd = new EtcdCluster(folder, 1, "--bcrypt-cost=4")) {
+            etcd.post("/v3/auth/user/add", "{\"name\":\"root\",\"password\":\"first-secret\"}");
+            etcd.post("/v3/auth/user/grant", "{\"user\":\"root\",\"role\":\"root\"}");
+            etcd.post("/v3/auth/enable", "{}");
+            Path file = Files.writeString(folder.resolve("password"), "first-secret");
+            Store store = at(etcd.url("ids").replace("//", "//root@") + "?password-file=" + file);
+            store.compareAndSet("node-1", null, "a");
+
+            Files.writeString(file, "second-secret");
+            changePassword(etcd, "first-secret", "second-secret");
+            assertThat(store.read("node-1")).isEqualTo("a");
+
+            Files.delete(file);
+            changePassword(etcd, "second-secret", "third-secret");
+            assertThatThrownBy(store::list).hasMessageContaining("cannot read " + file);
+            Files.writeString(file, "third-sec");
+            assertThatThrownBy(store::list).hasMessageContaining("authentication failed");
+            Files.writeString(file, "third-secret");
+            assertThat(store.read("node-1")).isEqualTo("a");
+        }
+    }
+
+    @Test
+    void aServerCertificateThatCannotLogInToItsOwnGatewayIsNamed() throws IOException {
+        SelfSigned server = SelfSigned.make(folder, "server", "-addext", "extendedKeyUsage=serverAuth");
+        SelfSigned client = SelfSigned.make(folder, "client");
+        try (EtcdCluster etcd = mutualTls(server, joined(server, client))) {
+            Store store =
+                    at(etcd.url("tls") + "?ca=" + server.cert() + "&cert=" + client.cert() + "&key=" + client.key());
+            assertThatThrownBy(store::list).hasMessageContaining("clientAuth");
+        }
+    }
+
+    /** The etcd of these tests is older than the flag, so this port answers as a gRPC server does: with its settings. */
+    @Test
+    void aPortThatServesOnlyGrpcIsNamed() throws IOException {
+        try (ServerSocket grpc = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            new Thread(new FutureTask<>(() -> {
+                        try (Socket caller = grpc.accept()) {
+                            caller.getOutputStream().write(new byte[] {0, 0, 0, 4, 0, 0, 0, 0, 0});
+                            return caller.getInputStream().read();
+                        }
+                    }))
+                    .start();
+            assertThatThrownBy(at("etcd://127.0.0.1:" + grpc.getLocalPort())::list)
+                    .hasMessageContaining("--listen-client-http-urls");
+        }
+    }
+
+    @Test
+    void eachAddressOfANameIsTriedOverTls() throws IOException {
+        SelfSigned own = SelfSigned.make(folder, "own");
+        try (EtcdCluster etcd = mutualTls(own, own.cert())) {
+            String url = etcd.url("tls") + "?ca=" + own.cert() + "&cert=" + own.cert() + "&key=" + own.key();
+            LibraryBox.mintsAtSecondAddress(
+                    folder, SelfSigned.HOST, etcd.port(), url.replace("127.0.0.1", SelfSigned.HOST));
+        }
+    }
+
+    private EtcdCluster mutualTls(SelfSigned server, Path trusted) {
+        return new EtcdCluster(
+                folder,
+                1,
+                "--cert-file",
+                server.cert().toString(),
+                "--key-file=" + server.key(),
+                "--client-cert-auth",
+                "--trusted-ca-file=" + trusted);
+    }
+
+    private Path joined(SelfSigned first, SelfSigned second) throws IOException {
+        return Files.writeString(
+                folder.resolve("trusted"), Files.readString(first.cert()) + Files.readString(second.cert()));
+    }
+
+    private void changePassword(EtcdCluster etcd, String old, String password) {
+        String command = "etcdctl --endpoints=127.0.0.1:%d --user=root:%s user passwd root --interactive=false";
+        Child.run(folder, "sh", "-c", "echo " + password + " | " + command.formatted(etcd.port(), old));
     }
 
     private static Mintmark.Builder box(String url) {

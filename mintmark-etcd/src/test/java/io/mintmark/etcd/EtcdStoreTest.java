@@ -10,6 +10,7 @@ import io.mintmark.RegistryException;
 import io.mintmark.store.Store;
 import io.mintmark.store.StoreException;
 import io.mintmark.testkit.EtcdCluster;
+import io.mintmark.testkit.LibraryBox;
 import io.mintmark.testkit.Ports;
 import io.mintmark.testkit.RegistryServer;
 import io.mintmark.testkit.Relay;
@@ -114,6 +115,11 @@ class EtcdStoreTest extends ServerStoreContract {
                 .hasMessageContaining("mintmark init --lease");
         assertThat(longer.openRegistry().init().longestLease()).hasMinutes(10);
         longer.open().close();
+    }
+
+    @Test
+    void aNameMayHaveAnUnderscoreAndSeveralAddresses(@TempDir Path folder) throws Exception {
+        LibraryBox.mintsAtSecondAddress(folder, "my_etcd", etcd.port(), "etcd://my_etcd:" + etcd.port() + "/named");
     }
 
     @ParameterizedTest

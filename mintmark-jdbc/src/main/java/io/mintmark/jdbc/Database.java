@@ -14,7 +14,7 @@ final class Database {
 
     /** Opens a connection. */
     interface Connector {
-        Connection connect() throws SQLException;
+        Connection connect() throws SQLException, StoreException;
     }
 
     /** Refuses a new connection that will not do. */

@@ -2,6 +2,8 @@ package io.mintmark.jdbc;
 
 import io.mintmark.store.StoreException;
 import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.util.Set;
 
 /** The errors that the store tells apart. */
 enum Failure {
@@ -16,6 +18,8 @@ enum Failure {
 
     private static final int MYSQL_TABLE_ACCESS_DENIED = 1142;
     private static final int MYSQL_RECORD_CHANGED = 1020;
+    // Too many connections, queries or statements for now, although their state is that of a wrong statement.
+    private static final Set<Integer> MYSQL_LIMIT_REACHED = Set.of(1203, 1226, 1461);
 
     static Failure of(SQLException e) {
         if (e.getErrorCode() == MYSQL_TABLE_ACCESS_DENIED) {
@@ -23,6 +27,9 @@ enum Failure {
         }
         if (e.getErrorCode() == MYSQL_RECORD_CHANGED) {
             return LOST_RACE;
+        }
+        if (MYSQL_LIMIT_REACHED.contains(e.getErrorCode())) {
+            return OTHER;
         }
         String state = String.valueOf(e.getSQLState());
         return switch (state) {
@@ -35,14 +42,19 @@ enum Failure {
     }
 
     static StoreException explain(SQLException e) {
-        String message = String.valueOf(e.getMessage()).replaceAll("\\s+", " ");
+        // A pool says only that it has timed out. The cause says why it cannot log in.
+        String reason = e instanceof SQLTransientConnectionException && e.getCause() instanceof SQLException cause
+                ? ": " + cause.getMessage()
+                : "";
+        String message = (e.getMessage() + reason).replaceAll("\\s+", " ");
         Failure kind = of(e);
         if (kind == NO_PRIMARY_KEY) {
             return StoreException.temporary(
-                    "the registry's table has no primary key; wait for its restore to end, or add the key on (name)");
+                    "the registry's table has no primary key; wait for its restore to end, or add the key on (name)",
+                    e);
         }
         return kind == MISCONFIGURED || kind == NO_PRIVILEGE
-                ? StoreException.permanent(message)
-                : StoreException.temporary(message);
+                ? StoreException.permanent(message, e)
+                : StoreException.temporary(message, e);
     }
 }

@@ -7,13 +7,11 @@ import io.mintmark.store.RegistryUrl;
 import io.mintmark.store.Store;
 import io.mintmark.store.StoreProvider;
 import io.mintmark.store.UrlOptions;
-import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -28,7 +26,6 @@ public final class JdbcProvider implements StoreProvider {
             "postgresql", "org.postgresql:postgresql",
             "mysql", "com.mysql:mysql-connector-j",
             "mariadb", "org.mariadb.jdbc:mariadb-java-client");
-    private static final int CONNECT_SECONDS = 4;
 
     @Override
     public String scheme() {
@@ -45,9 +42,9 @@ public final class JdbcProvider implements StoreProvider {
         String driverUrl = parts[0] + (forDriver.isEmpty() ? "" : "?" + String.join("&", forDriver));
         UrlOptions options = new UrlOptions(requireNonNull(pairs.get(true)), OWN_OPTIONS);
         Driver driver = driverFor(parts[0]);
-        properties(driverUrl, options); // Fails now if the password cannot be read.
+        options.password(); // Fails now if the password cannot be read.
         return new JdbcStore(
-                () -> connect(driver, driverUrl, options),
+                new UrlConnector(driver, driverUrl, options),
                 requireNonNullElse(options.get("table"), JdbcStore.DEFAULT_TABLE));
     }
 
@@ -69,28 +66,5 @@ public final class JdbcProvider implements StoreProvider {
                                     + "://HOST:PORT/DATABASE, and add the dependency " + DRIVERS.get(kind)
                             : "start it with jdbc:postgresql:, jdbc:mysql: or jdbc:mariadb:");
         }
-    }
-
-    private static Connection connect(Driver driver, String url, UrlOptions options) throws SQLException {
-        try {
-            return driver.connect(url, properties(url, options));
-        } catch (SQLException e) {
-            // The driver's URL may hold other passwords, such as a trust store's.
-            String masked = String.valueOf(e.getMessage()).replace(url, new RegistryUrl(url).toString());
-            throw new SQLException(masked, e.getSQLState(), e.getErrorCode());
-        }
-    }
-
-    private static Properties properties(String url, UrlOptions options) {
-        Properties properties = new Properties();
-        String password = options.password();
-        if (password != null) {
-            properties.setProperty("password", password);
-        }
-        // Without these, each attempt to reach a silent server would leave a thread behind.
-        String timeout = Integer.toString(url.contains(":postgresql:") ? CONNECT_SECONDS : CONNECT_SECONDS * 1000);
-        properties.setProperty("connectTimeout", timeout);
-        properties.setProperty("socketTimeout", timeout);
-        return properties;
     }
 }

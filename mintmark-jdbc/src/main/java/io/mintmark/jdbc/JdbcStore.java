@@ -6,8 +6,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
-import java.util.StringJoiner;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -84,15 +82,9 @@ public final class JdbcStore implements Store {
 
     @Override
     public @Nullable String durabilityFault() throws StoreException {
-        return database.call(session -> session.query(session.dialect.missingSettingsQuery, rows -> {
-                    StringJoiner settings = new StringJoiner(" and ", "a power cut can lose confirmed writes; set ", "")
-                            .setEmptyValue("");
-                    while (rows.next()) {
-                        settings.add(rows.getString(1));
-                    }
-                    return Optional.of(settings.toString()).filter(fault -> !fault.isEmpty());
-                }))
-                .orElse(null);
+        String settings = database.call(session ->
+                session.query(session.dialect.missingSettingsQuery, rows -> rows.next() ? rows.getString(1) : ""));
+        return settings.isEmpty() ? null : "a power cut can lose confirmed writes; set " + settings;
     }
 
     @Override
@@ -121,20 +113,19 @@ public final class JdbcStore implements Store {
      * the transaction that wrote the anchor, in MySQL the time when the table was created. Empty without an anchor.
      */
     private String era(Session session) throws SQLException {
-        String parts = switch (session.dialect) {
-            case POSTGRESQL -> "(extract(epoch FROM pg_postmaster_start_time()) * 1000)::bigint, xmin";
+        String anchor = " FROM " + table + " WHERE name = ?";
+        String query = switch (session.dialect) {
+            case POSTGRESQL -> "SELECT (extract(epoch FROM pg_postmaster_start_time()) * 1000)::bigint, xmin" + anchor;
             case MYSQL -> {
-                // The name was checked, and is safe in a literal.
+                // The name was checked, and is safe in a literal. Druid allows information_schema in no subquery.
                 int dot = table.indexOf('.');
-                yield "uuid_short() >> 24, (SELECT unix_timestamp(create_time) FROM information_schema.tables"
+                yield "SELECT uuid_short() >> 24, unix_timestamp(max(create_time)) FROM information_schema.tables"
                         + " WHERE table_schema = " + (dot < 0 ? "database()" : "'" + table.substring(0, dot) + "'")
-                        + " AND table_name = '" + table.substring(dot + 1) + "')";
+                        + " AND table_name = '" + table.substring(dot + 1) + "' HAVING EXISTS (SELECT name" + anchor
+                        + ")";
             }
         };
-        return session.query(
-                "SELECT " + parts + " FROM " + table + " WHERE name = ?",
-                rows -> rows.next() ? rows.getString(1) + "/" + rows.getString(2) : "",
-                ANCHOR);
+        return session.query(query, rows -> rows.next() ? rows.getString(1) + "/" + rows.getString(2) : "", ANCHOR);
     }
 
     private Map<String, String> select(String condition, String... parameters) throws StoreException {
@@ -146,14 +137,13 @@ public final class JdbcStore implements Store {
 
     private boolean replace(Session session, String key, String expected, String value)
             throws SQLException, StoreException {
-        String update =
-                "UPDATE " + table + " SET content = ? WHERE name = ? AND content = ? AND " + session.dialect.durably;
+        String update = "UPDATE " + table + " SET content = ? WHERE name = ? AND content = ?" + session.dialect.durably;
         return session.write(update, value, key, expected);
     }
 
     private boolean create(Session session, String key, String value) throws SQLException, StoreException {
-        String insert = "INSERT INTO " + table + " (name, content) SELECT ?, ? FROM (SELECT 1) one WHERE "
-                + session.dialect.durably + session.dialect.onConflict;
+        String insert = "INSERT INTO " + table + " (name, content) VALUES (?, ?)" + session.dialect.onConflict
+                + session.dialect.durably;
         try {
             return session.write(insert, key, value);
         } catch (SQLException e) {
@@ -176,8 +166,10 @@ public final class JdbcStore implements Store {
                     return ifAbsent;
                 }
                 require(e, Failure.NO_PRIVILEGE);
-                throw StoreException.permanent(Failure.explain(e).getMessage() + "; have an administrator run: "
-                        + ddl(session) + "; GRANT SELECT, INSERT, UPDATE ON " + table + " TO <this user>;");
+                throw StoreException.permanent(
+                        Failure.explain(e).getMessage() + "; have an administrator run: " + ddl(session)
+                                + "; GRANT SELECT, INSERT, UPDATE ON " + table + " TO <this user>;",
+                        e);
             }
         });
     }

@@ -1,5 +1,6 @@
 package io.mintmark.jdbc;
 
+import io.mintmark.store.IdleTimer;
 import io.mintmark.store.StoreException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -16,6 +17,7 @@ final class Session implements AutoCloseable {
     // A statement is cancelled first: if it were only abandoned, it would keep its server process and its row lock.
     private static final int STATEMENT_SECONDS = 2;
     private static final int NETWORK_MILLIS = 4000;
+    private static final int IDLE_CHECK_MILLIS = 250;
 
     /** Reads a result. */
     interface Rows<T> {
@@ -24,6 +26,7 @@ final class Session implements AutoCloseable {
 
     final Dialect dialect;
     private final Connection connection;
+    private final IdleTimer idle = new IdleTimer();
 
     /** Takes over the connection, and closes it if it will not do. */
     static Session on(Connection connection, Database.Check check) throws SQLException, StoreException {
@@ -51,7 +54,14 @@ final class Session implements AutoCloseable {
     /** False if the connection broke while it was idle, or its server was demoted. */
     boolean isUsable() {
         try {
-            return !isReadOnly();
+            if (!idle.useAfterLongIdle()) {
+                return !isReadOnly();
+            }
+            // Closing it unchecked would not do: a pool would hand the same connection out again.
+            connection.setNetworkTimeout(Runnable::run, IDLE_CHECK_MILLIS);
+            boolean readOnly = isReadOnly();
+            connection.setNetworkTimeout(Runnable::run, NETWORK_MILLIS);
+            return !readOnly;
         } catch (SQLException broken) {
             return false;
         }
@@ -73,7 +83,7 @@ final class Session implements AutoCloseable {
     /** Returns whether a row was written. */
     boolean write(String sql, String... parameters) throws SQLException, StoreException {
         try (PreparedStatement statement = prepare(sql, parameters)) {
-            boolean written = statement.executeUpdate() == 1;
+            boolean written = statement.execute() ? statement.getResultSet().next() : statement.getUpdateCount() == 1;
             SQLWarning warning = statement.getWarnings();
             // PostgreSQL reports a commit that its synchronous standby has not confirmed as a success with a warning.
             if (written && warning != null && dialect == Dialect.POSTGRESQL) {

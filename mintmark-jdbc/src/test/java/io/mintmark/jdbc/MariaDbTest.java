@@ -2,10 +2,13 @@ package io.mintmark.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.mintmark.store.Store;
 import io.mintmark.store.StoreException;
+import io.mintmark.testkit.Await;
 import io.mintmark.testkit.MySql;
+import io.mintmark.testkit.RegistryServer;
 import io.mintmark.testkit.SqlServer;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -20,6 +23,29 @@ class MariaDbTest extends SqlStoreContract {
     void createUser(String name) {
         database.sql(
                 "CREATE USER " + name + " IDENTIFIED BY '" + PASSWORD + "'", "GRANT SHOW VIEW ON shop.* TO " + name);
+    }
+
+    @Override
+    void changePassword(String user, String password) {
+        String connections = "SELECT id FROM information_schema.processlist WHERE user = '" + user + "'";
+        database.sql("ALTER USER " + user + " IDENTIFIED BY '" + password + "'");
+        database.sql(connections).forEach(id -> database.sql("KILL " + id));
+        Await.until(
+                "its connections have ended", () -> database.sql(connections).isEmpty());
+    }
+
+    @Test
+    void aUserAtItsLimitOfConnectionsMayTryAgain() throws StoreException {
+        createUser("limited");
+        database.sql("ALTER USER limited WITH MAX_USER_CONNECTIONS 1");
+        String url = database.jdbcUrl(database.port(), "limited") + "&password=s3cret%26100%25";
+        try (Store first = RegistryServer.storeAt(url);
+                Store second = RegistryServer.storeAt(url)) {
+            first.clockMillis();
+            StoreException failure = catchThrowableOfType(StoreException.class, second::clockMillis);
+            assertThat(failure).hasMessageContaining("max_user_connections");
+            assertThat(failure.isPermanent()).isFalse();
+        }
     }
 
     @Test

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import com.alibaba.druid.pool.DruidDataSource;
 import com.zaxxer.hikari.HikariDataSource;
 import io.mintmark.Mintmark;
 import io.mintmark.RegistryException;
 import io.mintmark.store.Store;
 import io.mintmark.store.StoreException;
+import io.mintmark.testkit.LibraryBox;
 import io.mintmark.testkit.RegistryServer;
 import io.mintmark.testkit.ServerStoreContract;
 import io.mintmark.testkit.SqlServer;
@@ -17,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.sql.Statement;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -34,6 +37,9 @@ abstract class SqlStoreContract extends ServerStoreContract {
 
     /** Creates a user with {@link #PASSWORD} who may connect and do nothing else. */
     abstract void createUser(String name);
+
+    /** Also ends the user's connections, so that the old password is of no more use. */
+    abstract void changePassword(String user, String password);
 
     @BeforeAll
     void startDatabase(@TempDir Path folder) throws IOException {
@@ -143,6 +149,52 @@ abstract class SqlStoreContract extends ServerStoreContract {
 
             other.rollback();
             assertThat(store.compareAndSet("node-1", "a", "c")).isTrue();
+        }
+    }
+
+    @Test
+    void aNewPasswordFileIsUsedAndABadOneDoesNoLastingHarm(@TempDir Path folder) throws Exception {
+        createUser("rotating");
+        Path file = Files.writeString(folder.resolve("password"), PASSWORD);
+        String url = database.jdbcUrl(database.port(), "rotating") + "&password-file=" + file;
+        try (Store store = RegistryServer.storeAt(url)) {
+            store.clockMillis();
+            Files.delete(file);
+            store.clockMillis();
+            changePassword("rotating", "second-secret");
+            assertThatThrownBy(store::clockMillis).hasMessageStartingWith("cannot read " + file);
+            Files.writeString(file, "second-sec");
+            assertThatThrownBy(store::clockMillis)
+                    .hasMessageMatching(".*(authentication failed|Access denied).*")
+                    .hasCauseInstanceOf(SQLException.class);
+            Files.writeString(file, "second-secret");
+            assertThat(store.clockMillis()).isPositive();
+        }
+    }
+
+    @Test
+    void eachAddressOfANameIsTried(@TempDir Path folder) throws IOException {
+        LibraryBox.mintsAtSecondAddress(
+                folder, "db.test", database.port(), database.url("named").replace("127.0.0.1", "db.test"));
+    }
+
+    @Test
+    void druidsWallFilterAllowsEveryStatement() throws Exception {
+        try (DruidDataSource pool = new DruidDataSource();
+                Store store = JdbcStore.of(pool, "walled")) {
+            pool.setUrl(database.jdbcUrl());
+            pool.setFilters("wall");
+            assertThat(store.compareAndSet("node-1", null, "a")).isTrue();
+            assertThat(store.compareAndSet("node-1", null, "b")).isFalse();
+            assertThat(store.compareAndSet("node-1", "a", "c")).isTrue();
+            assertThat(store.compareAndSet("node-1", "a", "d")).isFalse();
+            assertThat(store.read("node-1")).isEqualTo("c");
+            assertThat(store.list()).hasSize(1);
+            assertThat(store.clockMillis()).isPositive();
+            try (Store direct = open("walled")) {
+                assertThat(store.era("")).isEqualTo(direct.era(""));
+                assertThat(store.durabilityFault()).isEqualTo(direct.durabilityFault());
+            }
         }
     }
 }

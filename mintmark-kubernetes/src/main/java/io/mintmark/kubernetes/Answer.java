@@ -37,13 +37,21 @@ record Answer(int status, JsonNode body, String date) {
         return status == 409;
     }
 
+    boolean refusesCredentials() {
+        return status == 401 || status == 403;
+    }
+
+    String error() {
+        return "Kubernetes: "
+                + body.path("message").asText("not an answer of its API").replaceAll("\\p{Cc}", " ") + " (HTTP "
+                + status + ")";
+    }
+
     JsonNode requireSuccess() throws StoreException {
         if (status / 100 == 2 && body.path("kind").asText("").startsWith("Lease")) {
             return body;
         }
-        String message = "Kubernetes: "
-                + body.path("message").asText("not an answer of its API").replaceAll("\\p{Cc}", " ")
-                + " (HTTP " + status + ")";
+        String message = error();
         if (status >= 500 || status == 408 || status == 429) {
             throw StoreException.temporary(message);
         }

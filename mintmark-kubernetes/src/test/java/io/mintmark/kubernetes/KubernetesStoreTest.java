@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -12,15 +13,21 @@ import io.mintmark.RegistryException;
 import io.mintmark.store.Store;
 import io.mintmark.store.StoreException;
 import io.mintmark.testkit.Await;
+import io.mintmark.testkit.EtcdCluster;
 import io.mintmark.testkit.KubeApiServer;
+import io.mintmark.testkit.LibraryBox;
 import io.mintmark.testkit.RegistryServer;
+import io.mintmark.testkit.Relay;
+import io.mintmark.testkit.SelfSigned;
 import io.mintmark.testkit.ServerStoreContract;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.assertj.core.util.Throwables;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -152,6 +159,120 @@ class KubernetesStoreTest extends ServerStoreContract {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> boxAt(url).open())
                 .withMessageContaining("kubernetes://NAMESPACE/PREFIX");
+    }
+
+    @Test
+    void aKubeconfigsTokenFileIsReadAgainAndABadOneDoesNoLastingHarm() throws Exception {
+        Path config = cluster.kubeconfig(cluster.port(), "tokenFile: rotating-token");
+        Path token = Files.writeString(config.resolveSibling("rotating-token"), boundToken("third") + "\n");
+        try (Store store = RegistryServer.storeAt("kubernetes://ids/token-file?kubeconfig=" + config)) {
+            store.compareAndSet("node-1", null, "a");
+            Files.delete(token);
+            cluster.kubectl("delete", "secret", "third");
+            Await.until("the token has lapsed", () -> catchThrowable(store::list) != null);
+            assertThatThrownBy(store::list).hasMessageContainingAll("Unauthorized", "cannot read " + token);
+            Files.writeString(token, "half");
+            assertThatThrownBy(store::list).hasMessageContaining("Unauthorized");
+            Files.writeString(token, cluster.token("mintmark"));
+            assertThat(store.compareAndSet("node-1", "a", "b")).isTrue();
+        }
+    }
+
+    @Test
+    void aNewClientCertificateIsUsed(@TempDir Path folder) throws Exception {
+        Supplier<SelfSigned> issue =
+                () -> SelfSigned.make(folder, "client", "-subj", "/CN=system:serviceaccount:ids:mintmark")
+                        .asSec1();
+        SelfSigned client = issue.get();
+        String embedded = "client-certificate-data: " + EtcdCluster.base64(Files.readString(client.cert()))
+                + ", client-key-data: " + EtcdCluster.base64(Files.readString(client.key()));
+        try (Store store = RegistryServer.storeAt(
+                        urlFor("cert", "client-certificate: " + client.cert() + ", client-key: " + client.key()));
+                Store stale = RegistryServer.storeAt(urlFor("cert", embedded))) {
+            cluster.trustClients(client.cert());
+            Await.until("the certificate is accepted", () -> catchThrowable(stale::list) == null);
+            store.compareAndSet("node-1", null, "a");
+            cluster.trustClients(issue.get().cert());
+            Await.until("the first certificate is refused", () -> catchThrowable(stale::list) != null);
+            assertThat(store.compareAndSet("node-1", "a", "b")).isTrue();
+        }
+    }
+
+    @Test
+    void aKubeconfigThatNowNamesAnotherServerIsNotFollowed() throws Exception {
+        Path config = cluster.kubeconfig(cluster.port(), "token: wr0ng");
+        try (Relay other = new Relay(cluster.port());
+                Store store = RegistryServer.storeAt("kubernetes://ids/stays?kubeconfig=" + config)) {
+            assertThatThrownBy(store::list).hasMessageContaining("Unauthorized");
+            Files.writeString(
+                    config, Files.readString(cluster.kubeconfig(other.port(), "token: " + cluster.token("mintmark"))));
+            assertThatThrownBy(store::list).hasMessageContaining("another registry");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "token: \"wr0ng",
+                "token: \"wr0ng\\nwr0ng\"",
+                "token: [wr0ng]",
+                "client-certificate-data: wr0ng, client-key-data: wr0ng"
+            })
+    void aDamagedKubeconfigIsNotQuoted(String user) {
+        try (Store store = RegistryServer.storeAt(urlFor("damaged", user))) {
+            StoreException failure = catchThrowableOfType(StoreException.class, store::list);
+            assertThat(Throwables.getStackTrace(failure)).doesNotContain("wr0ng");
+            assertThat(failure.isPermanent()).isTrue();
+        }
+    }
+
+    @Test
+    void theCertificateIsCheckedAgainstTheTlsServerName() throws Exception {
+        try (Store store = RegistryServer.storeAt(editedUrl(
+                "server: \"https://127.0.0.1",
+                "tls-server-name: " + SelfSigned.HOST + ", server: \"https://localhost"))) {
+            assertThat(store.list()).isEmpty();
+        }
+        try (Store store = RegistryServer.storeAt(editedUrl("server:", "tls-server-name: other.test, server:"))) {
+            assertThatThrownBy(store::list).hasMessageContaining("other.test");
+        }
+    }
+
+    @Test
+    void eachAddressOfTheServersNameIsTried(@TempDir Path folder) throws Exception {
+        LibraryBox.mintsAtSecondAddress(
+                folder,
+                SelfSigned.HOST,
+                cluster.port(),
+                editedUrl("127.0.0.1", SelfSigned.HOST).replace("edited", "named"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"*", "*.example.test, my_host, [::1], 127.0.0.1"})
+    void noProxyIsObeyed(String noProxy) throws Exception {
+        try (Relay proxy = new Relay(cluster.port())) {
+            proxy.cut();
+            Map<String, String> properties = Map.of(
+                    "kubeconfig",
+                    cluster.kubeconfig(cluster.port(), "token: " + cluster.token("mintmark"))
+                            .toString(),
+                    "https.proxy",
+                    "http://127.0.0.1:" + proxy.port(),
+                    "no.proxy",
+                    noProxy);
+            properties.forEach(System::setProperty);
+            try (Store store = RegistryServer.storeAt("kubernetes://ids/direct")) {
+                assertThat(store.list()).isEmpty();
+            } finally {
+                properties.keySet().forEach(System::clearProperty);
+            }
+        }
+    }
+
+    private String editedUrl(String from, String to) throws IOException {
+        Path config = cluster.kubeconfig(cluster.port(), "token: " + cluster.token("mintmark"));
+        return "kubernetes://ids/edited?kubeconfig="
+                + Files.writeString(config, Files.readString(config).replace(from, to));
     }
 
     /** A token that lapses when the secret of this name is deleted. */

@@ -1,11 +1,7 @@
 package io.mintmark.pem;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.StringReader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.InvalidKeyException;
@@ -40,7 +36,6 @@ import org.bouncycastle.pkcs.PKCS8EncryptedPrivateKeyInfo;
  * wrong with it. No message holds any part of a key.
  */
 public final class Pem {
-    private static final int MAX_FILE_BYTES = 4 << 20;
     private static final char[] NO_PASSWORD = {};
     private static final Map<String, String> SIGNATURES =
             Map.of("RSA", "SHA256withRSA", "EC", "SHA256withECDSA", "EdDSA", "EdDSA");
@@ -49,6 +44,10 @@ public final class Pem {
 
     /** The file's certificates in their order, at least one. */
     public static List<X509Certificate> certificates(Path file) {
+        return certificates(PemText.read(file));
+    }
+
+    private static List<X509Certificate> certificates(PemText file) {
         List<X509Certificate> found = new ArrayList<>();
         for (Object block : blocks(file)) {
             if (block instanceof X509CertificateHolder certificate) {
@@ -67,6 +66,11 @@ public final class Pem {
 
     /** Presents the chain in {@code cert}, whose first certificate must belong to {@code key}. */
     public static KeyManagerFactory identity(Path cert, Path key) {
+        return identity(PemText.read(cert), PemText.read(key));
+    }
+
+    /** As {@link #identity(Path, Path)}. */
+    public static KeyManagerFactory identity(PemText cert, PemText key) {
         List<X509Certificate> chain = certificates(cert);
         PrivateKey privateKey = privateKey(key);
         try {
@@ -86,6 +90,11 @@ public final class Pem {
 
     /** Trusts the certificates in {@code ca}, and no others. */
     public static TrustManagerFactory trust(Path ca) {
+        return trust(PemText.read(ca));
+    }
+
+    /** As {@link #trust(Path)}. */
+    public static TrustManagerFactory trust(PemText ca) {
         try {
             KeyStore store = emptyKeyStore();
             for (X509Certificate certificate : certificates(ca)) {
@@ -99,7 +108,7 @@ public final class Pem {
         }
     }
 
-    private static PrivateKey privateKey(Path file) {
+    private static PrivateKey privateKey(PemText file) {
         for (Object block : blocks(file)) {
             if (block instanceof PEMEncryptedKeyPair || block instanceof PKCS8EncryptedPrivateKeyInfo) {
                 throw new IllegalArgumentException(
@@ -137,8 +146,9 @@ public final class Pem {
         }
     }
 
-    private static List<Object> blocks(Path file) {
-        String text = read(file);
+    private static List<Object> blocks(PemText file) {
+        // Files that were joined may each have brought a byte-order mark.
+        String text = file.text().replace("\uFEFF", "");
         List<Object> blocks = new ArrayList<>();
         try (PEMParser parser = new PEMParser(new StringReader(text))) {
             for (Object block = parser.readObject(); block != null; block = parser.readObject()) {
@@ -149,21 +159,6 @@ public final class Pem {
             // The parser's messages can quote the file, so the cause is left out.
             throw new IllegalArgumentException(
                     file + " is not valid PEM: block " + (blocks.size() + 1) + " is cut short, damaged or unknown");
-        }
-    }
-
-    private static String read(Path file) {
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(MAX_FILE_BYTES + 1);
-            if (bytes.length > MAX_FILE_BYTES) {
-                throw new IllegalArgumentException(
-                        file + " is over " + (MAX_FILE_BYTES >> 20) + " MB, too large for PEM");
-            }
-            // Files that were joined may each have brought a byte-order mark.
-            return new String(bytes, UTF_8).replace("\uFEFF", "");
-        } catch (IOException e) {
-            throw new IllegalArgumentException(
-                    "cannot read " + file + " (" + e.getClass().getSimpleName() + ")", e);
         }
     }
 

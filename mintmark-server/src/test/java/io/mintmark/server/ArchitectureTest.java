@@ -49,7 +49,7 @@ class ArchitectureTest {
                 .resideOutsideOfPackages(ADAPTERS)
                 .should()
                 .dependOnClassesThat()
-                .resideOutsideOfPackages("io.mintmark..", "java..", "org.jspecify..")
+                .resideOutsideOfPackages("io.mintmark..", "java..", "javax.net.ssl", "org.jspecify..")
                 .check(CLASSES);
     }
 

@@ -14,30 +14,21 @@ import org.jspecify.annotations.Nullable;
  * connections, and can reconnect while transactions hold them all.
  */
 final class HikariStore implements Store {
-    private static final long CONNECT_MILLIS = 4000;
-
-    private final HikariDataSource pool = new HikariDataSource();
-    private final Store store = JdbcStore.of(pool);
+    private final PrivatePools pool;
+    private final Store store;
 
     /** With another kind of pool, the store keeps one of that pool's connections. */
     static Store beside(DataSource source) {
         try {
-            return source.isWrapperFor(HikariDataSource.class)
-                    ? new HikariStore(source.unwrap(HikariDataSource.class))
-                    : JdbcStore.of(source);
+            return source.isWrapperFor(HikariDataSource.class) ? new HikariStore(source) : JdbcStore.of(source);
         } catch (SQLException e) {
             throw new SetUpException("cannot look into the DataSource: " + e.getMessage());
         }
     }
 
-    private HikariStore(HikariDataSource application) {
-        application.copyStateTo(pool);
-        pool.setPoolName("mintmark");
-        pool.setMaximumPoolSize(1);
-        pool.setMinimumIdle(0);
-        pool.setConnectionTimeout(CONNECT_MILLIS);
-        pool.setLeakDetectionThreshold(0);
-        pool.setRegisterMbeans(false);
+    private HikariStore(DataSource application) {
+        pool = new PrivatePools(application);
+        store = JdbcStore.of(pool);
     }
 
     @Override

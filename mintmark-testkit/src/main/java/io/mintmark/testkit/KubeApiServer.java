@@ -27,6 +27,7 @@ public final class KubeApiServer implements RegistryServer {
         this.folder = folder;
         certificate = SelfSigned.make(folder, "apiserver");
         Files.writeString(folder.resolve("tokens.csv"), ADMIN_TOKEN + ",admin,admin,system:masters\n");
+        trustClients(certificate.cert());
         etcd = new EtcdCluster(folder, 1);
         process = launch();
         kubectl("create", "namespace", NAMESPACE);
@@ -36,6 +37,11 @@ public final class KubeApiServer implements RegistryServer {
 
     public Path certificate() {
         return certificate.cert();
+    }
+
+    /** Accepts only this client certificate, once the server has noticed the change. */
+    public void trustClients(Path cert) throws IOException {
+        Files.writeString(folder.resolve("clients.crt"), Files.readString(cert));
     }
 
     /** Runs kubectl as the administrator, and returns what it printed. */
@@ -123,6 +129,7 @@ public final class KubeApiServer implements RegistryServer {
                         "--tls-cert-file=" + certificate.cert(),
                         "--tls-private-key-file=" + certificate.key(),
                         "--token-auth-file=tokens.csv",
+                        "--client-ca-file=" + folder.resolve("clients.crt"),
                         "--authorization-mode=RBAC",
                         "--service-account-issuer=https://127.0.0.1",
                         "--service-account-key-file=" + certificate.cert(),

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** A real PostgreSQL. Its administrator, {@code root}, needs no password; every other user needs one. */
@@ -41,6 +42,45 @@ public final class Postgres extends SqlServer {
         run("pg_basebackup", "-d", address(primaryPort), "-D", standby.data.toString(), "-R", "-N", "-c", "fast");
         standby.restart();
         return standby;
+    }
+
+    /** Starts PgBouncer on the port. It shares one connection among its clients, a transaction at a time. */
+    public Child pgBouncer(int port) throws IOException {
+        Files.writeString(folder.resolve("users.txt"), "\"root\" \"\"\n");
+        Files.writeString(folder.resolve("pgbouncer.ini"), """
+                [databases]
+                postgres = host=127.0.0.1 port=%d
+                [pgbouncer]
+                listen_addr = 127.0.0.1
+                listen_port = %d
+                unix_socket_dir =
+                auth_type = trust
+                auth_file = users.txt
+                pool_mode = transaction
+                default_pool_size = 1
+                """.formatted(port(), port));
+        Programs.find("pgbouncer", "apt-get install pgbouncer");
+        Child bouncer = Child.start(folder, unprivileged("pgbouncer", "pgbouncer.ini"), Map.of());
+        bouncer.awaitOutput("process up");
+        return bouncer;
+    }
+
+    /** Turns TLS on, and from now on lets the user in by this client certificate alone. */
+    public void requireCertificate(String user, Path cert) throws IOException {
+        SelfSigned own = SelfSigned.make(folder, "server");
+        for (Path file : List.of(
+                Files.writeString(data.resolve("server.crt"), Files.readString(own.cert())),
+                Files.writeString(data.resolve("server.key"), Files.readString(own.key())),
+                Files.writeString(data.resolve("clients.crt"), Files.readString(cert)))) {
+            Files.setOwner(file, Files.getOwner(data));
+            Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
+        }
+        Files.writeString(
+                data.resolve("pg_hba.conf"),
+                "host all root 127.0.0.1/32 trust\nhostssl all " + user + " 127.0.0.1/32 cert\n");
+        sql("ALTER SYSTEM SET ssl = on", "ALTER SYSTEM SET ssl_ca_file = 'clients.crt'");
+        kill();
+        restart();
     }
 
     /** The URL of whichever of the two servers is the primary. */

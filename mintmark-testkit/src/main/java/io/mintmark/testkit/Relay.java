@@ -17,6 +17,7 @@ public final class Relay implements AutoCloseable {
     private final ServerSocket listener;
     private final int target;
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+    private final Set<Socket> forgotten = ConcurrentHashMap.newKeySet();
     private volatile UnaryOperator<String> requests = UnaryOperator.identity();
     private volatile UnaryOperator<String> replies = UnaryOperator.identity();
 
@@ -38,6 +39,11 @@ public final class Relay implements AutoCloseable {
     public void cut() {
         requests = bytes -> "";
         replies = bytes -> "";
+    }
+
+    /** Silently loses all that the present connections carry, as a firewall that has forgotten them does. */
+    public void forgetConnections() {
+        forgotten.addAll(sockets);
     }
 
     /** Changes each piece of each reply, given as Latin-1 text. */
@@ -84,6 +90,9 @@ public final class Relay implements AutoCloseable {
         try {
             to.setTcpNoDelay(true);
             for (int length; (length = from.getInputStream().read(buffer)) > 0; ) {
+                if (forgotten.contains(from)) {
+                    continue;
+                }
                 to.getOutputStream()
                         .write(change.apply(new String(buffer, 0, length, ISO_8859_1))
                                 .getBytes(ISO_8859_1));
@@ -92,7 +101,9 @@ public final class Relay implements AutoCloseable {
             // As at the end of the stream, the other side is closed too.
         } finally {
             drop(from);
-            drop(to);
+            if (!forgotten.contains(to)) {
+                drop(to);
+            }
         }
     }
 

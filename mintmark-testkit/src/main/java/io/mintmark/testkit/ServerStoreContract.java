@@ -9,10 +9,12 @@ import io.mintmark.Alarm;
 import io.mintmark.Mintmark;
 import io.mintmark.store.Store;
 import io.mintmark.store.StoreException;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
@@ -20,6 +22,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The contract of a store that has a server, which can die or fail to answer. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -96,6 +99,18 @@ public abstract class ServerStoreContract extends StoreContract {
                     .containsOnly(0L);
         } finally {
             boxes.forEach(Mintmark::close);
+        }
+    }
+
+    @Test
+    void aBoxThatIsThawedAfterItsConnectionWasSilentlyDroppedMints(@TempDir Path folder) throws Exception {
+        try (Relay relay = new Relay(server().port());
+                Child box = LibraryBox.start(folder, Map.of(), server().url(relay.port(), "thawed"))) {
+            box.freeze();
+            relay.forgetConnections();
+            Await.sleep(LibraryBox.LONG_PAUSE);
+            box.thaw();
+            box.awaitOutput("after the pause");
         }
     }
 

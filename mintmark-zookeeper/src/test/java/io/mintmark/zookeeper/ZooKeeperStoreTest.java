@@ -6,17 +6,23 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mintmark.store.Store;
 import io.mintmark.store.StoreException;
+import io.mintmark.testkit.LibraryBox;
 import io.mintmark.testkit.RegistryServer;
 import io.mintmark.testkit.ServerStoreContract;
 import io.mintmark.testkit.ZooKeeperCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.retry.RetryOneTime;
+import org.apache.zookeeper.ZooDefs;
+import org.apache.zookeeper.data.ACL;
+import org.apache.zookeeper.data.Id;
+import org.apache.zookeeper.server.auth.DigestAuthenticationProvider;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -96,6 +102,45 @@ class ZooKeeperStoreTest extends ServerStoreContract {
             assertThatThrownBy(boxAt(url.replace("//", "//" + login))::open)
                     .hasMessageContaining("log in as the user who created the registry")
                     .hasMessageNotContainingAny("wr0ng", "gave up");
+        }
+    }
+
+    @Test
+    void aNewPasswordFileIsUsedOnceTheOldPasswordIsRefused(@TempDir Path folder) throws Exception {
+        Path file = Files.writeString(folder.resolve("password"), "first-secret");
+        String url = cluster.url("rotating").replace("//", "//ids@") + "?password-file=" + file;
+        try (Store store = RegistryServer.storeAt(url)) {
+            store.compareAndSet("node-1", null, "a");
+            Files.writeString(file, "second-secret");
+            assertThat(store.read("node-1")).isEqualTo("a");
+            changePassword("first-secret", "second-secret");
+            assertThat(store.compareAndSet("node-1", "a", "b")).isTrue();
+
+            Files.delete(file);
+            changePassword("second-secret", "third-secret");
+            assertThatThrownBy(store::list).hasMessageContaining("cannot read " + file);
+            Files.writeString(file, "third-sec");
+            assertThatThrownBy(store::list).hasMessageContaining("NoAuth");
+            Files.writeString(file, "third-secret");
+            assertThat(store.read("node-1")).isEqualTo("b");
+        }
+    }
+
+    @Test
+    void aNameMayHaveAnUnderscoreAndSeveralAddresses(@TempDir Path folder) throws IOException {
+        LibraryBox.mintsAtSecondAddress(
+                folder, "my_zk", cluster.port(), "zookeeper://my_zk:" + cluster.port() + "/named");
+    }
+
+    private void changePassword(String old, String password) throws Exception {
+        Id user = new Id("digest", DigestAuthenticationProvider.generateDigest("ids:" + password));
+        try (CuratorFramework operator = operator()) {
+            operator.getZookeeperClient().getZooKeeper().addAuthInfo("digest", ("ids:" + old).getBytes(UTF_8));
+            for (String path : List.of("/rotating", "/rotating/@node-1")) {
+                operator.setACL()
+                        .withACL(new ArrayList<>(List.of(new ACL(ZooDefs.Perms.ALL, user))))
+                        .forPath(path);
+            }
         }
     }
 
