@@ -60,6 +60,10 @@
       <artifactId>mintmark-client</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.mintmark</groupId>
+      <artifactId>mintmark-pem</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-codec-http</artifactId>
     </dependency>

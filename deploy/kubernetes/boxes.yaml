@@ -5,6 +5,7 @@ metadata:
   name: mintmark
 spec:
   replicas: 2
+  minReadySeconds: 10 # Callers find a new box before the next one stops.
   selector:
     matchLabels: {app.kubernetes.io/name: mintmark}
   template:
@@ -42,8 +43,6 @@ spec:
           startupProbe: {httpGet: {path: /livez, port: http}, periodSeconds: 1, failureThreshold: 60}
           livenessProbe: {httpGet: {path: /livez, port: http}, periodSeconds: 10}
           readinessProbe: {httpGet: {path: /readyz, port: http}, periodSeconds: 2, failureThreshold: 1}
-          lifecycle:
-            preStop: {sleep: {seconds: 3}} # Until the Service has stopped sending callers here.
           resources:
             requests: {cpu: 250m, memory: 256Mi}
             limits: {memory: 512Mi}

@@ -2,7 +2,12 @@ package io.mintmark.server;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.grpc.Context;
+import io.grpc.ManagedChannel;
+import io.grpc.health.v1.HealthCheckRequest;
+import io.grpc.health.v1.HealthGrpc;
 import io.mintmark.server.service.Limits;
 import io.mintmark.testkit.Await;
 import io.mintmark.v1.IdServiceGrpc;
@@ -54,7 +59,7 @@ class LimitsTest {
     @Test
     void allAtOnce() throws Exception {
         for (int i = 0; i < 5000; i++) {
-            open(ports().get(i % 3));
+            open(box.ports().get(i % 3));
         }
         Wire slow = open(box.http().port()).send("GET /v1/id HTTP/1.1\r\nX-Slow: ");
         CompletableFuture<String> slowsReply = inBackground(() -> slow.until("}\n"));
@@ -77,26 +82,82 @@ class LimitsTest {
     }
 
     @Test
-    void pastTheLimitOfConnectionsTheRefusalIsClear() throws IOException {
+    void pastTheLimitOfConnectionsThoseThatNeverAskedMakeRoom() throws IOException {
         Wire early = open(box.respPort());
-        for (int i = 0; i < Limits.CONNECTIONS; i++) {
+        early.send("PING\r\n").until("\n");
+        Wire silent = open(box.http().port());
+        for (int i = 0; i < Limits.CONNECTIONS + 200; i++) {
             open(box.http().port());
         }
-        assertThat(open(box.http().port()).untilClosed())
-                .startsWith("HTTP/1.1 503")
-                .contains("overloaded");
-        assertThat(open(box.respPort()).untilClosed()).startsWith("-TRYAGAIN overloaded");
-        assertThat(open(box.grpcPort()).untilClosed()).isEmpty();
+
+        assertThat(silent.untilClosed()).isEmpty();
+        assertThat(open(box.http().port()).send("GET /livez HTTP/1.1\r\n\r\n").finish())
+                .startsWith("HTTP/1.1 200");
+        assertServed();
         assertThat(early.send("PING\r\n").until("\n")).isEqualTo("+PONG\r\n");
-        for (Wire wire : wires) {
-            wire.close();
+        assertThat(box.metric("mintmark_connections")).isBetween(9000.0, 10_001.0);
+    }
+
+    @Test
+    void aRequestThatIsEvictedHearsWhy() throws IOException {
+        Wire first = open(box.respPort()).send(Abuse.HALF_SENT_COMMAND.bytes(1));
+        Wire second = open(box.http().port()).send(Abuse.HALF_SENT_HEADERS.bytes(1));
+        Await.sleep(Duration.ofSeconds(1));
+        for (int i = 0; i < 200; i++) {
+            open(box.http().port()).send("GET / HTTP/1.1\r\nA: " + "a".repeat(8000));
         }
-        Await.until(
-                "there is room again",
-                () -> inBackground(() -> box.resp("PING\r\n"))
-                        .exceptionally(Throwable::toString)
-                        .join()
-                        .equals("+PONG\r\n"));
+
+        assertThat(first.untilClosed()).startsWith("-TRYAGAIN overloaded");
+        assertThat(second.untilClosed()).startsWith("HTTP/1.1 503").contains("overloaded");
+    }
+
+    @Test
+    void pastTheLimitOfWaitingIdsBatchesAreRefusedAndTheirConnectionsStay() throws IOException {
+        List<Wire> callers = new ArrayList<>();
+        for (int i = 0; i < 1500; i++) {
+            callers.add(open(box.respPort()));
+        }
+        Await.until("all are accepted", () -> box.metric("mintmark_connections") > 1500);
+        box.http().process().freeze();
+        for (Wire caller : callers) {
+            caller.send("NEXTIDS 10000\r\n");
+        }
+        box.http().process().thaw();
+
+        List<Wire> refused = new ArrayList<>();
+        for (Wire caller : callers) {
+            if (caller.until("\n").startsWith("-TRYAGAIN overloaded")) {
+                refused.add(caller);
+            }
+        }
+        assertThat(refused).hasSizeBetween(1, 900);
+        assertThat(refused.get(0).send("PING\r\n").until("\n")).isEqualTo("+PONG\r\n");
+    }
+
+    @Test
+    void grpcRefusesLargeMessagesAndMetadataAndQueuesCallsPastItsLimit() {
+        ManagedChannel channel = box.channel();
+        HealthCheckRequest large =
+                HealthCheckRequest.newBuilder().setService("a".repeat(17_000)).build();
+        assertThatThrownBy(() -> HealthGrpc.newBlockingStub(channel).check(large))
+                .hasMessageStartingWith("RESOURCE_EXHAUSTED");
+        assertThatThrownBy(() -> FullBox.stub(channel, "a".repeat(17_000)).nextId(NextIdRequest.getDefaultInstance()))
+                .hasStackTraceContaining("16384");
+
+        Context.CancellableContext watches = Context.current().withCancellation();
+        watches.run(() -> {
+            for (int i = 0; i < Limits.CALLS_PER_GRPC_CONNECTION; i++) {
+                HealthGrpc.newBlockingStub(channel)
+                        .watch(HealthCheckRequest.getDefaultInstance())
+                        .next();
+            }
+        });
+        var queued = inBackground(
+                () -> "" + IdServiceGrpc.newBlockingStub(channel).nextId(NextIdRequest.getDefaultInstance()));
+        Await.sleep(Duration.ofMillis(500));
+        assertThat(queued).isNotDone();
+        watches.close();
+        assertThat(Tools.idsIn(queued.join())).hasSize(1);
     }
 
     @Test
@@ -140,7 +201,7 @@ class LimitsTest {
         for (int i = 0; i < 600; i++) {
             byte[] bytes = new byte[random.nextInt(3000)];
             random.nextBytes(bytes);
-            try (Wire wire = new Wire(ports().get(i % 3))) {
+            try (Wire wire = new Wire(box.ports().get(i % 3))) {
                 wire.send(openings.get(i % 4) + new String(bytes, ISO_8859_1)).finish();
             } catch (SocketException cutOff) {
                 // A fair answer to nonsense.
@@ -176,10 +237,6 @@ class LimitsTest {
                     }
                 },
                 task -> new Thread(task).start());
-    }
-
-    private List<Integer> ports() {
-        return List.of(box.http().port(), box.grpcPort(), box.respPort());
     }
 
     private Wire open(int port) throws IOException {

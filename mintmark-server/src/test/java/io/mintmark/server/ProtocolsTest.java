@@ -26,6 +26,7 @@ import io.mintmark.v1.StreamIdsRequest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -110,13 +111,36 @@ class ProtocolsTest {
 
     @Test
     void ioredis() {
-        String output = Child.run(folder, Tools.nodeWithIoredis(folder), "-e", """
+        String output = Child.run(folder, Tools.nodeWithClients(folder), "-e", """
                 const box = new (require("ioredis"))(%d, "127.0.0.1");
                 Promise.all(Array.from({length: 100}, () => box.call("NEXTID")))
                     .then((ids) => { console.log(JSON.stringify(ids)); return box.quit(); });
                 """.formatted(box.respPort()));
         assertThat(output).matches("\\[(\"\\d{19}\",?){100}]\n");
         assertNew(Tools.idsIn(output), 100);
+    }
+
+    @Test
+    void valkeyGlide() {
+        assertNew(
+                Tools.idsIn(Child.run(folder, Tools.nodeWithClients(folder), "-e", """
+                require("@valkey/valkey-glide").GlideClient.createClient({addresses: [{host: "127.0.0.1", port: %d}]})
+                    .then(async (box) => { console.log(await box.customCommand(["NEXTIDS", "100"])); box.close(); });
+                """.formatted(box.respPort()))),
+                100);
+    }
+
+    @Test
+    void theOlderReflectionIsServedToo() {
+        assertThat(Child.run(
+                        folder,
+                        Tools.grpcurl(),
+                        "-plaintext",
+                        "-d",
+                        "{\"list_services\":\"\"}",
+                        "127.0.0.1:" + box.grpcPort(),
+                        "grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo"))
+                .contains("mintmark.v1.IdService");
     }
 
     @Test
@@ -279,6 +303,10 @@ class ProtocolsTest {
     @ValueSource(strings = {"sh", "js", "python", "java"})
     void theDocumentedExamplesWork(String language) throws IOException {
         for (String example : Manual.page("clients").blocks(language)) {
+            Files.copy(
+                    Path.of("../proto/mintmark/v1/id_service.proto"),
+                    folder.resolve("id_service.proto"),
+                    StandardCopyOption.REPLACE_EXISTING);
             Map<String, Integer> ports =
                     Map.of("7410", box.http().port(), "7411", box.grpcPort(), "7412", box.respPort());
             String source = Pattern.compile("\\b741[012]\\b")
@@ -289,7 +317,7 @@ class ProtocolsTest {
             List<Long> printed = Tools.idsIn(
                     switch (language) {
                         case "sh" -> Child.run(folder, Tools.shellWithClients(), "-e", file);
-                        case "js" -> Child.run(folder, Tools.nodeWithIoredis(folder), file);
+                        case "js" -> Child.run(folder, Tools.nodeWithClients(folder), file);
                         case "python" -> Child.run(folder, Tools.pythonWithRedis(folder), file);
                         default ->
                             Child.run(

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
@@ -36,7 +37,8 @@ class RefusalsTest {
     void aClockRefusalReachesEachProtocolInItsOwnRetryableForm() throws IOException {
         SteppedClock clock = new SteppedClock(folder);
         try (FullBox box = FullBox.start(folder, clock.environment())) {
-            var ids = IdServiceGrpc.newBlockingStub(box.channel());
+            var ids = IdServiceGrpc.newBlockingStub(watched(box));
+            var streams = IdServiceGrpc.newBlockingStub(watched(box));
             var health = HealthGrpc.newBlockingStub(box.channel());
             Iterator<HealthCheckResponse> watch = health.watch(WHOLE_BOX);
             assertThat(watch.next().getStatus()).isEqualTo(ServingStatus.SERVING);
@@ -51,7 +53,7 @@ class RefusalsTest {
                     .allMatch(line -> line.startsWith("-TRYAGAIN clock_moved_back "));
             for (Runnable call : List.<Runnable>of(
                     () -> ids.nextId(NextIdRequest.getDefaultInstance()),
-                    () -> ids.streamIds(
+                    () -> streams.streamIds(
                                     StreamIdsRequest.newBuilder().setCount(9).build())
                             .next())) {
                 StatusRuntimeException refusal = catchThrowableOfType(StatusRuntimeException.class, call::run);
@@ -93,5 +95,12 @@ class RefusalsTest {
                     .contains("released node id 17")
                     .doesNotContain("WARN", "ERROR", "SEVERE");
         }
+    }
+
+    /** A channel that the box keeps until it refuses one of its calls. */
+    private static ManagedChannel watched(FullBox box) {
+        ManagedChannel channel = box.channel();
+        HealthGrpc.newBlockingStub(channel).watch(WHOLE_BOX).next();
+        return channel;
     }
 }

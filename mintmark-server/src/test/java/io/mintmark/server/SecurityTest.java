@@ -1,22 +1,19 @@
 package io.mintmark.server;
 
+import static io.mintmark.server.FullBox.stub;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.grpc.ManagedChannel;
-import io.grpc.Metadata;
-import io.grpc.TlsChannelCredentials;
 import io.grpc.health.v1.HealthCheckRequest;
 import io.grpc.health.v1.HealthCheckResponse;
 import io.grpc.health.v1.HealthGrpc;
-import io.grpc.stub.MetadataUtils;
 import io.mintmark.client.MintmarkClient;
 import io.mintmark.testkit.BoxProcess;
 import io.mintmark.testkit.Child;
 import io.mintmark.testkit.Http;
 import io.mintmark.testkit.SelfSigned;
-import io.mintmark.v1.IdServiceGrpc;
 import io.mintmark.v1.NextIdRequest;
 import io.mintmark.v1.StreamIdsRequest;
 import java.io.IOException;
@@ -164,11 +161,7 @@ class SecurityTest {
                     List.of("next", "-n", "20000", "--server", url, "--token-file", "token", "--tls-ca", cert));
             assertThat(next.exitStatus()).isZero();
             assertThat(Tools.idsIn(next.output())).hasSize(20_000);
-            assertThat(stub(
-                                    box.channel(TlsChannelCredentials.newBuilder()
-                                            .trustManager(own.cert().toFile())
-                                            .build()),
-                                    "Bearer " + TOKEN)
+            assertThat(stub(box.channel(own.cert()), "Bearer " + TOKEN)
                             .nextId(ONE)
                             .getId())
                     .isPositive();
@@ -201,6 +194,26 @@ class SecurityTest {
         }
     }
 
+    @Test
+    void aBoxWithNoTokenAnswersOnlyToLocalNames() throws IOException {
+        try (FullBox box = FullBox.start(folder, Map.of());
+                FullBox open = FullBox.start(folder, 18, Map.of(), "--allow-anonymous")) {
+            for (String host : List.of("localhost:1", "LocalHost", "ids.localhost", "127.0.0.1:7410", "[::1]:7410")) {
+                assertThat(get(box, "/v1/id", host)).startsWith("HTTP/1.1 200");
+            }
+            for (String host : List.of("example.com", "localhost.example.com:7410", "127.0.0.1.example.com")) {
+                assertThat(get(box, "/v1/status", host))
+                        .startsWith("HTTP/1.1 403")
+                        .contains("--allow-anonymous");
+                assertThat(get(box, "http://" + host + "/v1/id", "localhost")).startsWith("HTTP/1.1 403");
+                assertThat(get(box, "/livez", host)).startsWith("HTTP/1.1 200");
+                assertThat(get(open, "/v1/id", host)).startsWith("HTTP/1.1 200");
+            }
+            assertThat(Tools.idsIn(get(box, "HTTP://localhost:7410/v1/ids?count=3", "example.com")))
+                    .hasSize(3);
+        }
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             --grpc-listen 0.0.0.0:0                | --grpc-listen 0.0.0.0:0 would serve anyone
@@ -209,8 +222,10 @@ class SecurityTest {
             --token-file own.crt                   | one line
             --token-file /dev/null                 | one line
             --tls-cert own.crt                     | go together
-            --tls-cert own.crt --tls-key token     | PKCS #8
-            --tls-cert own.crt --tls-key other.key | is not the key of
+            --tls-cert own.crt --tls-key token     | no PEM private key
+            --tls-cert own.crt --tls-key other.key | the key of another certificate
+            --tls-client-ca own.crt                | --tls-client-ca needs them
+            --drain 11m                            | 0s to 10m
             """)
     void anUnsafeOrBrokenSetUpDoesNotStart(String options, String cause) {
         Stream.of("own", "other").forEach(name -> SelfSigned.make(folder, name));
@@ -221,16 +236,14 @@ class SecurityTest {
         }
     }
 
-    private static String basic(String pair) {
-        return "Basic " + Base64.getEncoder().encodeToString(pair.getBytes(UTF_8));
+    private static String get(FullBox box, String target, String host) throws IOException {
+        try (Wire wire = new Wire(box.http().port())) {
+            return wire.send("GET " + target + " HTTP/1.1\r\nHost: " + host + "\r\n\r\n")
+                    .finish();
+        }
     }
 
-    private static IdServiceGrpc.IdServiceBlockingStub stub(ManagedChannel channel, String authorization) {
-        Metadata headers = new Metadata();
-        if (!authorization.isEmpty()) {
-            headers.put(Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER), authorization);
-        }
-        return IdServiceGrpc.newBlockingStub(channel)
-                .withInterceptors(MetadataUtils.newAttachHeadersInterceptor(headers));
+    private static String basic(String pair) {
+        return "Basic " + Base64.getEncoder().encodeToString(pair.getBytes(UTF_8));
     }
 }

@@ -16,24 +16,29 @@ final class Tools {
         return Programs.find("redis-cli", "apt-get install redis-tools");
     }
 
+    static String curl() {
+        return Programs.find("curl", "apt-get install curl");
+    }
+
     static String grpcurl() {
         return Programs.find("grpcurl", "micromamba install -c conda-forge grpcurl");
     }
 
     static String shellWithClients() {
-        Programs.find("curl", "apt-get install curl");
+        curl();
         grpcurl();
         redisCli();
         return "sh";
     }
 
-    static String nodeWithIoredis(Path folder) {
+    static String nodeWithClients(Path folder) {
         return able(
                 folder,
                 Programs.find("node", "apt-get install nodejs"),
                 "-e",
-                "require('ioredis')",
-                "npm install -g ioredis && export NODE_PATH=$(npm root -g)");
+                "['ioredis', '@grpc/grpc-js', '@grpc/proto-loader', '@valkey/valkey-glide'].forEach(m => require.resolve(m))",
+                "npm install -g ioredis @grpc/grpc-js @grpc/proto-loader @valkey/valkey-glide"
+                        + " && export NODE_PATH=$(npm root -g)");
     }
 
     /** Debian's own Python, which is the one that sees Debian's packages. */

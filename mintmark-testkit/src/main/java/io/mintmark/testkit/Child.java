@@ -149,7 +149,7 @@ public final class Child implements AutoCloseable {
         children.forEach(ProcessHandle::destroyForcibly);
     }
 
-    private void signal(String name) {
+    public void signal(String name) {
         run(requireNonNull(log.getParent()), "sh", "-c", "kill -" + name + " " + process.pid());
     }
 }

@@ -1,6 +1,7 @@
 package io.mintmark.server.cli;
 
 import io.mintmark.client.MintmarkClient;
+import io.mintmark.pem.Pem;
 import io.netty.handler.ssl.JdkSslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslProvider;
@@ -45,6 +46,15 @@ final class ClientOptions {
             description = "Trust these PEM certificates for https boxes (default: those that the JVM trusts).")
     private @Nullable Path ca;
 
+    @Option(
+            names = "--tls-client-cert",
+            paramLabel = "FILE",
+            description = "Show this PEM certificate to boxes that ask for one.")
+    private @Nullable Path cert;
+
+    @Option(names = "--tls-client-key", paramLabel = "FILE", description = "That certificate's key.")
+    private @Nullable Path key;
+
     boolean isGiven() {
         return !servers.isEmpty() || !fallbacks.isEmpty();
     }
@@ -54,11 +64,16 @@ final class ClientOptions {
                 .servers(servers.toArray(String[]::new))
                 .fallbackServers(fallbacks.toArray(String[]::new));
         Optional.ofNullable(timeout).ifPresent(builder::timeout);
-        Optional.ofNullable(token.read()).ifPresent(builder::token);
-        if (ca != null) {
+        Optional.ofNullable(token.read())
+                .ifPresent(tokens -> builder.token(tokens.get().first()));
+        if ((cert == null) != (key == null)) {
+            throw new IllegalArgumentException("--tls-client-cert and --tls-client-key go together; give both");
+        }
+        if (ca != null || cert != null) {
             builder.sslContext(((JdkSslContext) SslContextBuilder.forClient()
                             .sslProvider(SslProvider.JDK)
-                            .trustManager(ca.toFile())
+                            .trustManager(ca == null ? null : Pem.trust(ca))
+                            .keyManager(cert == null || key == null ? null : Pem.identity(cert, key))
                             .build())
                     .context());
         }

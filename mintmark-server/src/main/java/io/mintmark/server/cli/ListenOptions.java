@@ -1,14 +1,24 @@
 package io.mintmark.server.cli;
 
-import io.mintmark.server.net.TlsFiles;
+import static java.util.Objects.requireNonNullElse;
+
+import io.mintmark.server.net.ServerTls;
+import io.mintmark.server.service.Access;
+import io.mintmark.server.service.Tokens;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Where a box listens, and whom it admits. */
 final class ListenOptions {
+    private static final Duration DEFAULT_DRAIN = Duration.ofSeconds(5);
+    private static final Duration MAX_DRAIN = Duration.ofMinutes(10);
+
     @Option(
             names = "--listen",
             paramLabel = "HOST:PORT",
@@ -33,24 +43,58 @@ final class ListenOptions {
             description = "Serve TLS on every listener, with this PEM certificate chain.")
     private @Nullable Path cert;
 
-    @Option(names = "--tls-key", paramLabel = "FILE", description = "The certificate's key, as PKCS #8 in PEM.")
+    @Option(names = "--tls-key", paramLabel = "FILE", description = "The certificate's key, in PEM and not encrypted.")
     private @Nullable Path key;
+
+    @Option(
+            names = "--tls-client-ca",
+            paramLabel = "FILE",
+            description = "Serve only callers with a certificate from one of these PEM authorities.")
+    private @Nullable Path clientCa;
 
     @Option(names = "--allow-anonymous", description = "Listen beyond loopback with no token.")
     private boolean allowAnonymous;
 
+    @Option(
+            names = "--drain",
+            paramLabel = "DURATION",
+            description = "How long a stopping box stays unready but serving, so that balancers move on, up to 10m "
+                    + "(default: 5s, or 0s if it listens only on loopback).")
+    private @Nullable Duration drain;
+
     Server.Settings settings() {
-        if ((cert == null) != (key == null)) {
-            throw new IllegalArgumentException("--tls-cert and --tls-key go together; give both");
+        if (drain != null && drain.compareTo(MAX_DRAIN) > 0) {
+            throw new IllegalArgumentException("--drain is out of range; use 0s to 10m");
         }
-        String token = tokenOption.read();
-        boolean mayExpose = allowAnonymous || token != null;
+        Reloadable<Tokens> tokens = tokenOption.read();
+        Reloadable<ServerTls> tls = tls();
+        boolean mayExpose = allowAnonymous || tokens != null || clientCa != null;
+        Server.Address httpAddress = address("--listen", http, mayExpose);
+        Server.Address grpcAddress = grpc == null ? null : address("--grpc-listen", grpc, mayExpose);
+        Server.Address respAddress = resp == null ? null : address("--resp-listen", resp, mayExpose);
+        boolean local = Stream.of(httpAddress, grpcAddress, respAddress)
+                .allMatch(address -> address == null || address.isLoopback());
         return new Server.Settings(
-                address("--listen", http, mayExpose),
-                grpc == null ? null : address("--grpc-listen", grpc, mayExpose),
-                resp == null ? null : address("--resp-listen", resp, mayExpose),
-                cert == null || key == null ? null : new TlsFiles(cert, key),
-                token);
+                httpAddress,
+                grpcAddress,
+                respAddress,
+                new Credentials(tokens, tls),
+                new Access.Policy(tokens, clientCa != null, mayExpose || tls != null ? null : httpAddress.host()),
+                requireNonNullElse(drain, local ? Duration.ZERO : DEFAULT_DRAIN));
+    }
+
+    private @Nullable Reloadable<ServerTls> tls() {
+        Path certFile = cert;
+        Path keyFile = key;
+        if (certFile == null && keyFile == null && clientCa == null) {
+            return null;
+        }
+        if (certFile == null || keyFile == null) {
+            throw new IllegalArgumentException("--tls-cert and --tls-key go together"
+                    + (clientCa == null ? "" : ", and --tls-client-ca needs them") + "; give both");
+        }
+        List<Path> files = clientCa == null ? List.of(certFile, keyFile) : List.of(certFile, keyFile, clientCa);
+        return new Reloadable<>("the TLS files", files, () -> new ServerTls(certFile, keyFile, clientCa));
     }
 
     private static Server.Address address(String option, InetSocketAddress typed, boolean mayExpose) {
@@ -59,7 +103,7 @@ final class ListenOptions {
         if (address.socket().isUnresolved()) {
             throw new IllegalArgumentException(address + " names an unknown host; use an address of this machine");
         }
-        if (!address.socket().getAddress().isLoopbackAddress() && !mayExpose) {
+        if (!address.isLoopback() && !mayExpose) {
             throw new IllegalArgumentException(
                     address
                             + " would serve anyone who can reach this machine; add --token-file, or --allow-anonymous if that is intended");

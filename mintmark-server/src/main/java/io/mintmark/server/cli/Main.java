@@ -53,6 +53,14 @@ public final class Main {
     static final int SURROUNDINGS = 1;
     static final int MISTAKE = 2;
 
+    @CommandLine.Option(
+            names = "--log-level",
+            paramLabel = "info|debug",
+            scope = CommandLine.ScopeType.INHERIT,
+            order = Integer.MAX_VALUE,
+            description = "With debug, show the causes of failures, with stack traces (default: info).")
+    private Logs.Detail logLevel = Logs.Detail.INFO;
+
     final InputStream in;
     final Output out;
     final PrintWriter err;
@@ -67,6 +75,8 @@ public final class Main {
         Logs.install();
         // The listeners use NIO, but gRPC would load the epoll library that ZooKeeper brings, and Java 24 warns.
         System.setProperty("io.netty.transport.noNative", "true");
+        // A caller could make the box sign again and again on one connection.
+        System.setProperty("jdk.tls.rejectClientInitiatedRenegotiation", "true");
         // Not System.out, which hides a closed pipe.
         OutputStream out = new FileOutputStream(FileDescriptor.out);
         System.exit(run(args, System.getenv(), System.in, out, new PrintWriter(System.err, true, UTF_8)));
@@ -91,6 +101,7 @@ public final class Main {
     /** The log's format is chosen first, so that a warning is in it too. */
     private static int execute(CommandLine.ParseResult parsed, Map<String, String> environment) {
         CommandLine main = parsed.commandSpec().commandLine();
+        Logs.use(main.<Main>getCommand().logLevel);
         if (parsed.hasSubcommand() && parsed.subcommand().commandSpec().userObject() instanceof Serve serve) {
             Logs.use(serve.logFormat);
         }
@@ -122,7 +133,7 @@ public final class Main {
                 || failure instanceof IOException)) {
             throw failure;
         }
-        err.println(Logs.lastWords(String.valueOf(failure.getMessage())));
+        err.println(Logs.lastWords(failure));
         return mistake ? MISTAKE : SURROUNDINGS;
     }
 

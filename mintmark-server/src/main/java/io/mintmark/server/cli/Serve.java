@@ -8,7 +8,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "serve",
-        description = "Runs a box that hands out IDs. On SIGTERM it finishes its requests and releases its lease.")
+        description = "Runs a box that hands out IDs. On SIGTERM it drains, and releases its lease. "
+                + "It reads its token and TLS files again when they change, and on SIGHUP.")
 final class Serve extends Subcommand {
     @Mixin
     private BoxOptions options = new BoxOptions();

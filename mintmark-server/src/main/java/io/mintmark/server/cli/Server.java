@@ -3,12 +3,16 @@ package io.mintmark.server.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.mintmark.Mintmark;
 import io.mintmark.Status;
 import io.mintmark.server.grpc.GrpcListener;
 import io.mintmark.server.http.Routes;
 import io.mintmark.server.net.Network;
-import io.mintmark.server.net.TlsFiles;
+import io.mintmark.server.net.ServerTls;
+import io.mintmark.server.net.Watchdog;
 import io.mintmark.server.resp.RespConversation;
 import io.mintmark.server.service.Access;
 import io.mintmark.server.service.IdService;
@@ -16,12 +20,11 @@ import io.mintmark.server.service.Metrics;
 import io.mintmark.server.service.RecentAlarms;
 import io.mintmark.server.service.Rejections;
 import io.mintmark.server.service.Traffic;
-import io.netty.handler.ssl.SslContext;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.net.InetSocketAddress;
-import java.time.Instant;
+import java.time.Duration;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -29,9 +32,15 @@ import org.jspecify.annotations.Nullable;
 /** A box behind its listeners. The ports are taken first, so that a box that cannot have one leaves the registry untouched. */
 final class Server {
     private static final Logger LOG = System.getLogger("io.mintmark");
+    private static final Duration RELOAD_PERIOD = Duration.ofMillis(250);
+    private static final int MAX_HANG_SECONDS = 30;
 
     /** An address, with the option and the host name that the user wrote. */
     record Address(String option, String host, InetSocketAddress socket) {
+        boolean isLoopback() {
+            return socket.getAddress().isLoopbackAddress();
+        }
+
         @Override
         public String toString() {
             return option + " " + host + ":" + socket.getPort();
@@ -42,63 +51,67 @@ final class Server {
             Address http,
             @Nullable Address grpc,
             @Nullable Address resp,
-            @Nullable TlsFiles tls,
-            @Nullable String token) {}
+            Credentials credentials,
+            Access.Policy access,
+            Duration drain) {}
 
     private interface Binding {
         int bind(InetSocketAddress address) throws IOException;
     }
 
+    private final Settings settings;
     private final Rejections rejections;
     private final Network network;
     private final Access access;
     private final RecentAlarms alarms = new RecentAlarms();
     private final StringJoiner urls = new StringJoiner(", ");
     private @Nullable GrpcListener grpc;
-    private @Nullable Instant certificateEnd;
-
     // Set before the network opens.
     private volatile @Nullable IdService service;
     private volatile @Nullable Routes routes;
 
-    private Server(Rejections rejections, Network network, @Nullable String token) {
+    private Server(Settings settings, Rejections rejections, Network network) {
+        this.settings = settings;
         this.rejections = rejections;
         this.network = network;
-        this.access = new Access(token, rejections);
+        this.access = new Access(settings.access, rejections);
     }
 
     /** Serves until a signal comes. The lease is released after the last request. */
     static void run(Settings settings, Mintmark.Builder builder) throws IOException {
         Rejections rejections = new Rejections();
-        try (Shutdown shutdown = new Shutdown();
+        try (Lifecycle lifecycle = new Lifecycle(settings.drain);
                 Network network = new Network(rejections)) {
-            Server server = new Server(rejections, network, settings.token);
-            server.bindAll(settings);
+            lifecycle.onHangUp(settings.credentials::reload);
+            Server server = new Server(settings, rejections, network);
+            server.bindAll();
             try (Mintmark box = builder.onAlarm(server.alarms).start()) {
-                server.serve(box, shutdown);
+                server.serve(box, lifecycle);
             }
         }
     }
 
-    private void bindAll(Settings settings) throws IOException {
-        SslContext tls = settings.tls == null ? null : settings.tls.context();
-        certificateEnd = settings.tls == null ? null : settings.tls.end();
-        String secure = tls == null ? "" : "s";
+    private void bindAll() throws IOException {
+        Credentials credentials = settings.credentials;
         bind(
                 settings.http,
-                "http" + secure,
+                "http",
                 address -> network.listen(
-                        address, tls, () -> requireNonNull(routes).newConversation()));
+                        address,
+                        credentials.engines(ServerTls::newHttpEngine),
+                        () -> requireNonNull(routes).newConversation()));
         if (settings.resp != null) {
             bind(
                     settings.resp,
-                    "redis" + secure,
-                    address ->
-                            network.listen(address, tls, () -> new RespConversation(requireNonNull(service), access)));
+                    "redis",
+                    address -> network.listen(
+                            address,
+                            credentials.engines(ServerTls::newEngine),
+                            () -> new RespConversation(requireNonNull(service), access)));
         }
         if (settings.grpc != null) {
-            bind(settings.grpc, "grpc" + secure, address -> {
-                grpc = new GrpcListener(network, address, settings.tls);
+            bind(settings.grpc, "grpc", address -> {
+                grpc = new GrpcListener(network, address, credentials.engines(ServerTls::newGrpcEngine));
                 return grpc.port();
             });
         }
@@ -106,7 +119,8 @@ final class Server {
 
     private void bind(Address address, String scheme, Binding binding) throws IOException {
         try {
-            urls.add(scheme + "://" + address.host + ":" + binding.bind(address.socket));
+            urls.add(scheme + (settings.credentials.hasTls() ? "s://" : "://") + address.host + ":"
+                    + binding.bind(address.socket));
         } catch (IOException e) {
             throw new IOException(
                     "cannot use " + address + " ("
@@ -115,18 +129,22 @@ final class Server {
         }
     }
 
-    private void serve(Mintmark box, Shutdown shutdown) {
+    private void serve(Mintmark box, Lifecycle lifecycle) {
         Traffic traffic = new Traffic();
-        try (Metrics metrics = new Metrics(box, rejections, traffic, network::connectionCount, certificateEnd)) {
+        try (Metrics metrics = new Metrics(box, rejections, traffic, this::bindMeters);
+                Timers timers = new Timers()) {
             IdService ids = new IdService(box, rejections, alarms, traffic);
             service = ids;
             routes = new Routes(ids, access, metrics::scrape);
             if (grpc != null) {
-                grpc.serve(ids, access);
+                timers.every(Shedder.PERIOD, "health", grpc.serve(ids, access));
             }
+            timers.every(Shedder.PERIOD, "shedder", new Shedder(ids, network));
+            timers.every(RELOAD_PERIOD, "reload", settings.credentials::poll);
+            timers.every(Duration.ofSeconds(1), "watchdog", new Watchdog(network.loops(), MAX_HANG_SECONDS));
             network.open();
             LOG.log(Level.INFO, "listening on " + urls);
-            shutdown.runUntilSignalled(() -> {
+            lifecycle.runUntilSignalled(() -> {
                 box.awaitReady();
                 Status status = box.status();
                 LOG.log(
@@ -135,12 +153,32 @@ final class Server {
                                 + status.nodeIds().stream().map(String::valueOf).collect(Collectors.joining(", "))
                                 + " in data centre " + status.datacenter());
             });
-            LOG.log(Level.INFO, "stopping: finishing the requests under way");
-            ids.drain();
-            if (grpc != null) {
-                grpc.drain();
-            }
-            network.drain();
+            stop(ids);
         }
+    }
+
+    private void stop(IdService ids) {
+        ids.drain();
+        if (!settings.drain.isZero() && ids.checkCanMint()) {
+            LOG.log(Level.INFO, "draining: unready, but serving for " + settings.drain.toMillis() + "ms more");
+            Uninterruptibles.sleepUninterruptibly(settings.drain);
+        }
+        LOG.log(Level.INFO, "stopping: finishing the requests under way");
+        ids.stop();
+        if (grpc != null) {
+            grpc.drain();
+        }
+        network.drain();
+    }
+
+    private void bindMeters(MeterRegistry registry) {
+        settings.credentials.bindTo(registry);
+        Gauge.builder("mintmark.connections", network::connectionCount)
+                .description("Open connections, of all protocols")
+                .register(registry);
+        Gauge.builder("mintmark.connections.memory", network::heldBytes)
+                .baseUnit("bytes")
+                .description("The memory that the connections are taken to hold; its limit is half of the heap")
+                .register(registry);
     }
 }

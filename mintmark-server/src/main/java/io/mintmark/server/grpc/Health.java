@@ -1,7 +1,5 @@
 package io.mintmark.server.grpc;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import io.grpc.Status;
 import io.grpc.health.v1.HealthCheckRequest;
 import io.grpc.health.v1.HealthCheckResponse;
@@ -12,27 +10,28 @@ import io.grpc.stub.StreamObserver;
 import io.mintmark.server.service.IdService;
 import io.mintmark.v1.IdServiceGrpc;
 import java.util.Set;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.function.Supplier;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The standard health service. The box as a whole, and its ID service, are serving while {@code /readyz} succeeds. */
 final class Health extends HealthGrpc.HealthImplBase {
     private static final Set<String> KNOWN = Set.of("", IdServiceGrpc.SERVICE_NAME);
-    private static final long WATCH_EVERY_MILLIS = 200;
+
+    private record State(ServingStatus status, boolean stopping) {}
 
     private final IdService service;
-    private final Supplier<ScheduledExecutorService> currentLoop;
+    private final Set<Watch> watches = ConcurrentHashMap.newKeySet();
+    private volatile State state;
 
-    Health(IdService service, Supplier<ScheduledExecutorService> currentLoop) {
+    Health(IdService service) {
         this.service = service;
-        this.currentLoop = currentLoop;
+        this.state = readState();
     }
 
     @Override
     public void check(HealthCheckRequest request, StreamObserver<HealthCheckResponse> reply) {
         if (KNOWN.contains(request.getService())) {
-            reply.onNext(healthOf(request));
+            reply.onNext(response(readState().status));
             reply.onCompleted();
         } else {
             reply.onError(Status.NOT_FOUND
@@ -43,33 +42,64 @@ final class Health extends HealthGrpc.HealthImplBase {
 
     @Override
     public void watch(HealthCheckRequest request, StreamObserver<HealthCheckResponse> replies) {
-        ServerCallStreamObserver<HealthCheckResponse> watcher = (ServerCallStreamObserver<HealthCheckResponse>) replies;
-        watcher.setOnCancelHandler(() -> {}); // Without one, a late message would throw.
-        report(request, watcher, null);
+        update();
+        new Watch(KNOWN.contains(request.getService()), (ServerCallStreamObserver<HealthCheckResponse>) replies)
+                .start();
     }
 
-    private void report(
-            HealthCheckRequest request,
-            ServerCallStreamObserver<HealthCheckResponse> watcher,
-            @Nullable HealthCheckResponse last) {
-        boolean draining = service.isDraining();
-        HealthCheckResponse health = healthOf(request);
-        if (!health.equals(last)) {
-            watcher.onNext(health);
-        }
-        if (draining) {
-            watcher.onCompleted(); // An open watch would hold up the shutdown.
-        } else if (!watcher.isCancelled()) {
-            var unused = currentLoop
-                    .get()
-                    .schedule(() -> report(request, watcher, health), WATCH_EVERY_MILLIS, MILLISECONDS);
+    /** Tells the watches of a change, if there is one. */
+    synchronized void update() {
+        State now = readState();
+        if (!now.equals(state)) {
+            state = now;
+            watches.forEach(watch -> watch.connection.loop().execute(watch::report));
         }
     }
 
-    private HealthCheckResponse healthOf(HealthCheckRequest request) {
-        ServingStatus readiness = service.unreadiness() == null ? ServingStatus.SERVING : ServingStatus.NOT_SERVING;
-        return HealthCheckResponse.newBuilder()
-                .setStatus(KNOWN.contains(request.getService()) ? readiness : ServingStatus.SERVICE_UNKNOWN)
-                .build();
+    private State readState() {
+        boolean stopping = service.isStopping();
+        return new State(service.unreadiness() == null ? ServingStatus.SERVING : ServingStatus.NOT_SERVING, stopping);
+    }
+
+    private static HealthCheckResponse response(ServingStatus status) {
+        return HealthCheckResponse.newBuilder().setStatus(status).build();
+    }
+
+    private final class Watch {
+        final GrpcConnection connection = GrpcConnection.current();
+        private final boolean known;
+        private final ServerCallStreamObserver<HealthCheckResponse> replies;
+        private @Nullable ServingStatus reported;
+
+        Watch(boolean known, ServerCallStreamObserver<HealthCheckResponse> replies) {
+            this.known = known;
+            this.replies = replies;
+        }
+
+        void start() {
+            replies.setOnCancelHandler(this::end);
+            replies.setOnReadyHandler(this::report);
+            watches.add(this);
+            connection.watches++;
+            report();
+        }
+
+        void report() {
+            State now = state;
+            ServingStatus status = known ? now.status : ServingStatus.SERVICE_UNKNOWN;
+            if (status != reported && replies.isReady() && watches.contains(this)) {
+                reported = status;
+                replies.onNext(response(status));
+            }
+            if (now.stopping && end()) {
+                replies.onCompleted(); // An open watch would hold up the shutdown.
+            }
+        }
+
+        private boolean end() {
+            boolean open = watches.remove(this);
+            connection.watches -= open ? 1 : 0;
+            return open;
+        }
     }
 }

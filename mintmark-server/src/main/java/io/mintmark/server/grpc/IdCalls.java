@@ -15,9 +15,9 @@ import io.mintmark.v1.NextIdResponse;
 import io.mintmark.v1.NextIdsRequest;
 import io.mintmark.v1.NextIdsResponse;
 import io.mintmark.v1.StreamIdsRequest;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** {@code mintmark.v1.IdService}. */
 final class IdCalls extends IdServiceGrpc.IdServiceImplBase {
@@ -25,21 +25,24 @@ final class IdCalls extends IdServiceGrpc.IdServiceImplBase {
     private static final Metadata.Key<String> CODE = Metadata.Key.of("mintmark-code", Metadata.ASCII_STRING_MARSHALLER);
 
     private final IdService service;
-    private final Supplier<ScheduledExecutorService> currentLoop;
 
-    IdCalls(IdService service, Supplier<ScheduledExecutorService> currentLoop) {
+    IdCalls(IdService service) {
         this.service = service;
-        this.currentLoop = currentLoop;
     }
 
     @Override
     public void nextId(NextIdRequest request, StreamObserver<NextIdResponse> reply) {
-        mint(1, reply, ids -> NextIdResponse.newBuilder().setId(ids[0]).build(), reply::onCompleted);
+        new Call<>(reply, ids -> NextIdResponse.newBuilder().setId(ids[0]).build(), 1, 1).send();
     }
 
     @Override
     public void nextIds(NextIdsRequest request, StreamObserver<NextIdsResponse> reply) {
-        mint(request.getCount(), reply, IdCalls::batch, reply::onCompleted);
+        try {
+            int count = IdService.requireCount(request.getCount());
+            new Call<>(reply, IdCalls::batch, count, count).send();
+        } catch (IllegalArgumentException e) {
+            reply.onError(invalid(String.valueOf(e.getMessage())));
+        }
     }
 
     @Override
@@ -48,25 +51,7 @@ final class IdCalls extends IdServiceGrpc.IdServiceImplBase {
         if (request.getCount() < 1 || batchSize < 1 || batchSize > Limits.COUNT) {
             replies.onError(invalid("count must be 1 or more, and batch_size at most " + Limits.COUNT));
         } else {
-            new IdStream((ServerCallStreamObserver<NextIdsResponse>) replies, request.getCount(), batchSize).start();
-        }
-    }
-
-    /** Sends one message and goes on with {@code then}, or else ends the call with the reason. */
-    private <T> void mint(int count, StreamObserver<T> reply, Function<long[], T> form, Runnable then) {
-        try {
-            var unused = service.<Runnable>mint(
-                            Traffic.Protocol.GRPC,
-                            count,
-                            currentLoop.get(),
-                            ids -> () -> {
-                                reply.onNext(form.apply(ids));
-                                then.run();
-                            },
-                            refusal -> () -> reply.onError(unavailable(refusal)))
-                    .thenAccept(Runnable::run);
-        } catch (IllegalArgumentException e) {
-            reply.onError(invalid(String.valueOf(e.getMessage())));
+            new Call<>(replies, IdCalls::batch, request.getCount(), batchSize).stream();
         }
     }
 
@@ -88,45 +73,97 @@ final class IdCalls extends IdServiceGrpc.IdServiceImplBase {
         return Status.UNAVAILABLE.withDescription(refusal.toString()).asRuntimeException(trailers);
     }
 
-    /** Mints a batch only when the transport has room for it, and yields to other callers between batches. */
-    private final class IdStream {
-        private final ServerCallStreamObserver<NextIdsResponse> replies;
+    /** One call. A stream mints a batch only when the last has been sent, and yields to other callers in between. */
+    private final class Call<T> implements Runnable {
+        private final GrpcConnection connection = GrpcConnection.current();
+        private final ServerCallStreamObserver<T> replies;
+        private final Function<long[], T> form;
         private final int batchSize;
         private long left;
         private boolean busy;
+        private @Nullable CompletableFuture<Runnable> minting;
 
-        IdStream(ServerCallStreamObserver<NextIdsResponse> replies, long count, int batchSize) {
-            this.replies = replies;
+        Call(StreamObserver<T> replies, Function<long[], T> form, long count, int batchSize) {
+            this.replies = (ServerCallStreamObserver<T>) replies;
+            this.form = form;
             this.left = count;
             this.batchSize = batchSize;
+            this.replies.setOnCancelHandler(this::cancel);
         }
 
-        void start() {
-            replies.setOnCancelHandler(() -> left = 0);
+        void stream() {
+            replies.setOnReadyThreshold(1);
             replies.setOnReadyHandler(this::sendIfReady);
+        }
+
+        void send() {
+            busy = true; // For good, if the call ends here.
+            if (batchSize == 1) {
+                run();
+            } else {
+                connection.awaitTurn(this);
+            }
+        }
+
+        @Override
+        public void run() {
+            if (left == 0) {
+                return; // Cancelled as its turn came.
+            }
+            minting = service.mint(
+                    Traffic.Protocol.GRPC,
+                    (int) Math.min(left, batchSize),
+                    connection.loop(),
+                    ids -> () -> onMinted(ids),
+                    refusal -> () -> onRefused(refusal));
+            var unused = minting.whenComplete((outcome, failure) -> connection.endTurn(this))
+                    .thenAccept(Runnable::run)
+                    .whenComplete((done, failure) -> {
+                        if (failure != null && !replies.isCancelled()) {
+                            connection.fail(failure);
+                        }
+                    });
+        }
+
+        private void onMinted(long[] ids) {
+            left -= ids.length;
+            connection.replied();
+            replies.onNext(form.apply(ids));
+            if (left == 0) {
+                replies.onCompleted();
+            } else {
+                connection.loop().execute(() -> {
+                    busy = false;
+                    sendIfReady();
+                });
+            }
+        }
+
+        private void onRefused(Refusal refusal) {
+            if (service.isRefusing()) {
+                connection.goAway(); // First, so that a retry does not use this connection.
+            }
+            replies.onError(unavailable(refusal));
         }
 
         private void sendIfReady() {
             if (busy || left == 0 || !replies.isReady()) {
                 return;
             }
-            busy = true; // For good, if the call ends here.
-            if (service.isDraining()) {
-                replies.onError(unavailable(IdService.DRAINING));
-                return;
+            if (service.isStopping()) {
+                busy = true;
+                onRefused(IdService.DRAINING);
+            } else {
+                send();
             }
-            int count = (int) Math.min(left, batchSize);
-            left -= count;
-            mint(
-                    count,
-                    replies,
-                    IdCalls::batch,
-                    left == 0
-                            ? replies::onCompleted
-                            : () -> currentLoop.get().execute(() -> {
-                                busy = false;
-                                sendIfReady();
-                            }));
+        }
+
+        private void cancel() {
+            left = 0;
+            connection.endTurn(this);
+            if (minting != null) {
+                minting.cancel(false);
+            }
         }
     }
 }

@@ -8,6 +8,7 @@ import io.mintmark.IdFormat;
 import io.mintmark.Layout;
 import io.mintmark.Refusal;
 import io.mintmark.Registry;
+import io.mintmark.server.net.Connection;
 import io.mintmark.server.net.Conversation;
 import io.mintmark.server.service.Access;
 import io.mintmark.server.service.Explanation;
@@ -31,12 +32,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Maps a request to its response. */
 public final class Routes {
     private static final String DECODE = "/v1/decode/";
+    private static final Pattern ABSOLUTE_FORM = Pattern.compile("(?is)https?://([^/?#]*)/?(.*)");
     private static final Set<String> OPEN_TO_ALL = Set.of("/livez", "/readyz");
     private static final List<HttpMethod> READING = List.of(HttpMethod.GET, HttpMethod.HEAD);
     private static final List<HttpMethod> MINTING = List.of(HttpMethod.GET, HttpMethod.HEAD, HttpMethod.POST);
@@ -77,26 +81,37 @@ public final class Routes {
         routes.put(DECODE, immediate(this::decode));
         routes.put("/v1/range", immediate(this::range));
         routes.put("/v1/status", immediate(call -> Responses.json(service.status())));
-        routes.put("/v1/nodes", new Route(READING, call -> service.nodes().handle(Routes::nodes)));
+        routes.put("/v1/nodes", new Route(READING, call -> service.nodes().handleAsync(Routes::nodes, call.loop)));
         routes.put("/", immediate(call -> Pages.status()));
         routes.put("/openapi.json", immediate(call -> Pages.openApi()));
         routes.put("/livez", immediate(call -> Responses.ok(Responses.TEXT, "alive\n")));
         routes.put("/readyz", immediate(call -> readiness()));
         routes.put(
                 "/metrics",
-                new Route(READING, call -> metrics.get().thenApply(page -> Responses.ok(Responses.PROMETHEUS, page))));
+                new Route(
+                        READING,
+                        call -> metrics.get()
+                                .thenApplyAsync(page -> Responses.ok(Responses.PROMETHEUS, page), call.loop)));
     }
 
     public Conversation newConversation() {
-        return new HttpConversation(this);
+        return new HttpConversation(this, service);
     }
 
-    CompletableFuture<FullHttpResponse> respond(HttpRequest request, ScheduledExecutorService loop) {
+    /** The future completes on the connection's event loop. */
+    CompletableFuture<FullHttpResponse> respond(HttpRequest request, Connection connection) {
         try {
-            QueryStringDecoder target = new QueryStringDecoder(request.uri());
-            if (!OPEN_TO_ALL.contains(target.rawPath())
-                    && !access.admitsHeader(request.headers().get(HttpHeaderNames.AUTHORIZATION))) {
-                return completedFuture(Responses.unauthorized());
+            String uri = request.uri();
+            String host = request.headers().get(HttpHeaderNames.HOST);
+            Matcher absolute = uri.startsWith("/") ? null : ABSOLUTE_FORM.matcher(uri);
+            if (absolute != null && absolute.matches()) {
+                host = absolute.group(1);
+                uri = "/" + absolute.group(2);
+            }
+            QueryStringDecoder target = new QueryStringDecoder(uri);
+            FullHttpResponse denial = OPEN_TO_ALL.contains(target.rawPath()) ? null : deny(request, host, connection);
+            if (denial != null) {
+                return completedFuture(denial);
             }
             Route route = routes.get(target.path().startsWith(DECODE) ? DECODE : target.path());
             if (route == null) {
@@ -108,12 +123,32 @@ public final class Routes {
                                         .replace(DECODE, DECODE + "{id}")));
             }
             return route.methods.contains(request.method())
-                    ? route.handler.apply(new Call(request, target, loop))
+                    ? route.handler.apply(
+                            new Call(request, target, connection.channel().eventLoop()))
                     : completedFuture(wrongMethod(route));
         } catch (IllegalArgumentException e) {
             return completedFuture(
                     Responses.badRequest(HttpResponseStatus.BAD_REQUEST, String.valueOf(e.getMessage())));
         }
+    }
+
+    private @Nullable FullHttpResponse deny(HttpRequest request, @Nullable String host, Connection connection) {
+        if (!access.admitsHost(host)) {
+            return Responses.problem(
+                    HttpResponseStatus.FORBIDDEN,
+                    "wrong_host",
+                    "a box with no token answers only to localhost or an IP address in the Host header; "
+                            + "start it with --token-file or --allow-anonymous to serve other names");
+        }
+        if (!access.admitsCertificate(connection.hasCertificate())) {
+            return Responses.problem(
+                    HttpResponseStatus.UNAUTHORIZED,
+                    "unauthorized",
+                    "connect with a client certificate from an authority in this box's --tls-client-ca");
+        }
+        return access.admitsHeader(request.headers().get(HttpHeaderNames.AUTHORIZATION))
+                ? null
+                : Responses.unauthorized();
     }
 
     private static Route immediate(Function<Call, FullHttpResponse> handler) {

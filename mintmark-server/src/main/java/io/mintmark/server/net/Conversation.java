@@ -2,7 +2,10 @@ package io.mintmark.server.net;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import com.google.common.base.Throwables;
 import io.mintmark.server.service.Rejections;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelConfig;
@@ -14,8 +17,6 @@ import io.netty.channel.EventLoop;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.handler.codec.CodecException;
 import java.io.IOException;
-import java.lang.System.Logger;
-import java.lang.System.Logger.Level;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -27,10 +28,10 @@ import org.jspecify.annotations.Nullable;
  * One connection's requests, answered one at a time and in order. While one has to wait, or the caller is not reading
  * its replies, nothing more is read, so a connection never holds more than one read's worth of requests.
  */
-public abstract class Conversation extends ChannelInboundHandlerAdapter {
-    private static final Logger LOG = System.getLogger("io.mintmark");
+public abstract class Conversation extends ChannelInboundHandlerAdapter implements Connection.Protocol {
+    private static final long MIN_LIFE_NANOS = MILLISECONDS.toNanos(25);
 
-    /** A request's turn: it does the work, and yields the message to write. */
+    /** A request's turn: it does the work, and yields the message to write, on the event loop. */
     @FunctionalInterface
     protected interface Turn {
         CompletableFuture<?> take();
@@ -38,7 +39,9 @@ public abstract class Conversation extends ChannelInboundHandlerAdapter {
 
     private final Queue<Turn> turns = new ArrayDeque<>();
     private @Nullable ChannelHandlerContext context;
-    private @Nullable Guard guard;
+    private final Guard guard = new Guard(this);
+    private @Nullable Connection connection;
+    private @Nullable Rejections rejections;
     private boolean waiting;
     private boolean draining;
     private boolean ending;
@@ -49,9 +52,14 @@ public abstract class Conversation extends ChannelInboundHandlerAdapter {
     /** The message that tells a caller why its connection is about to close. */
     protected abstract Object farewell(Rejections.Cause cause, String detail);
 
+    /** The decoder calls this with the bytes that each of its steps has taken. */
+    protected final void parsed(int bytes) {
+        guard.parsed(bytes);
+    }
+
     /** Queues a whole request. */
     protected final void enqueue(Turn turn) {
-        guard().requestArrived();
+        guard.requestArrived();
         enqueueInterim(turn);
     }
 
@@ -72,32 +80,72 @@ public abstract class Conversation extends ChannelInboundHandlerAdapter {
     /** Ends the conversation, after the replies that are already due. */
     protected final void reject(Rejections.Cause cause, String detail) {
         if (!ending) {
-            guard().count(cause);
+            requireNonNull(rejections).count(cause);
             enqueueLast(() -> completedFuture(farewell(cause, detail)));
             settle();
         }
     }
 
+    /**
+     * Closes the connection after this reply, so that the caller's next one may reach another box. A new connection
+     * waits a little for the reply, so that a caller with no other box does not reconnect in a tight loop.
+     */
+    protected final <T> CompletableFuture<T> sendAway(T reply) {
+        draining = true;
+        long waitNanos = MIN_LIFE_NANOS - connection().ageNanos();
+        if (waitNanos <= 0) {
+            return completedFuture(reply);
+        }
+        CompletableFuture<T> later = new CompletableFuture<>();
+        var unused = loop().schedule(() -> later.complete(reply), waitNanos, NANOSECONDS);
+        return later;
+    }
+
     /** Whether the connection will close once the present turn is answered. */
     protected final boolean isLastTurn() {
-        return draining && turns.isEmpty() && !guard().isRequestArriving();
+        return draining && turns.isEmpty() && !guard.isRequestArriving();
     }
 
     protected final EventLoop loop() {
         return context().channel().eventLoop();
     }
 
-    final void install(ChannelPipeline pipeline, Guard own) {
-        guard = own;
-        pipeline.addLast(own);
+    protected final Connection connection() {
+        return requireNonNull(connection);
+    }
+
+    final Conversation install(Connection own, Rejections counts) {
+        connection = own;
+        rejections = counts;
+        ChannelPipeline pipeline = own.channel().pipeline();
+        pipeline.addLast(guard);
         addCodec(pipeline);
         pipeline.addLast(this);
+        return this;
+    }
+
+    @Override
+    public final long heldBytes() {
+        return guard.heldBytes();
     }
 
     /** Closes the connection as soon as no request is under way. */
-    final void drain() {
+    @Override
+    public final void shed() {
         draining = true;
         settle();
+    }
+
+    @Override
+    public final void onEviction() {
+        if (guard.isRequestArriving() && turns.isEmpty() && !waiting && !ending) {
+            var unused = context()
+                    .writeAndFlush(farewell(
+                            Rejections.Cause.TOO_MUCH_MEMORY,
+                            "this box has too many connections, or too many unfinished requests"));
+        }
+        ending = true;
+        turns.clear();
     }
 
     @Override
@@ -127,15 +175,15 @@ public abstract class Conversation extends ChannelInboundHandlerAdapter {
 
     @Override
     public final void exceptionCaught(ChannelHandlerContext unused, Throwable cause) {
+        boolean badInput = cause instanceof CodecException && !(Throwables.getRootCause(cause) instanceof Error);
         // A decoder's message may quote what the caller sent, so it goes nowhere.
-        if (cause instanceof CodecException && !(cause.getCause() instanceof SSLException)) {
+        if (badInput && !(cause.getCause() instanceof SSLException)) {
             reject(Rejections.Cause.MALFORMED, "this is not a well-formed request");
-            return;
+        } else if (badInput || cause instanceof IOException) {
+            var unusedFuture = context().close();
+        } else {
+            connection().fail(cause);
         }
-        if (!(cause instanceof IOException || cause instanceof CodecException)) {
-            LOG.log(Level.ERROR, "closing a connection after an unexpected failure", cause);
-        }
-        var unusedFuture = context().close();
     }
 
     private void serve() {
@@ -145,13 +193,12 @@ public abstract class Conversation extends ChannelInboundHandlerAdapter {
                 write(reply);
             } else {
                 waiting = true;
-                var unused = reply.whenCompleteAsync(
-                        (message, failure) -> {
-                            waiting = false;
-                            write(reply);
-                            resume();
-                        },
-                        loop());
+                var unused = reply.whenComplete((message, failure) -> {
+                    waiting = false;
+                    write(reply);
+                    settle();
+                    loop().execute(this::resume);
+                });
             }
         }
         ChannelConfig config = context().channel().config();
@@ -162,7 +209,8 @@ public abstract class Conversation extends ChannelInboundHandlerAdapter {
 
     private void write(CompletableFuture<?> reply) {
         try {
-            guard().replied();
+            guard.replied(turns.isEmpty());
+            connection().replied();
             var unused = context().write(reply.join(), context().voidPromise());
         } catch (CompletionException e) {
             exceptionCaught(context(), e);
@@ -180,11 +228,6 @@ public abstract class Conversation extends ChannelInboundHandlerAdapter {
         } else {
             context().flush();
         }
-        guard().flushed();
-    }
-
-    private Guard guard() {
-        return requireNonNull(guard);
     }
 
     private ChannelHandlerContext context() {

@@ -3,46 +3,38 @@ package io.mintmark.server.net;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.mintmark.server.service.Limits;
-import io.mintmark.server.service.Rejections;
 import io.mintmark.server.service.Rejections.Cause;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.channel.WriteBufferWaterMark;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicLong;
 
-/** Stands before a connection's codec and holds it to the limits of size and time, without reading a clock. */
+/** Stands before a connection's codec, and holds its requests to the limits of size and time. */
 final class Guard extends ChannelInboundHandlerAdapter {
-    static final WriteBufferWaterMark WATER_MARKS = new WriteBufferWaterMark(8192, 16_384);
-
     private static final int CHECK_EVERY_SECONDS = 5;
+    // The worst case: a header of three bytes, or a command of two, becomes several objects.
+    private static final int MEMORY_PER_INPUT_BYTE = 64;
 
-    private final Channel channel;
     private final Conversation conversation;
-    private final Rejections rejections;
-    private final AtomicLong allUnreadBytes;
-    private long unreadBytes;
+    // Of the request that is still arriving.
     private long arrivedBytes;
+    private long parsedBytes;
+    // Of whole requests, since the last time that all were answered.
+    private long queuedBytes;
     private int arrivingSeconds;
     private int quietSeconds;
 
-    Guard(Channel channel, Conversation conversation, Rejections rejections, AtomicLong allUnreadBytes) {
-        this.channel = channel;
+    Guard(Conversation conversation) {
         this.conversation = conversation;
-        this.rejections = rejections;
-        this.allUnreadBytes = allUnreadBytes;
     }
 
     @Override
     public void handlerAdded(ChannelHandlerContext context) {
-        Future<?> checks =
-                context.executor().scheduleAtFixedRate(this::check, CHECK_EVERY_SECONDS, CHECK_EVERY_SECONDS, SECONDS);
-        var unused = channel.closeFuture().addListener(closed -> {
-            checks.cancel(false);
-            setUnread(0);
-        });
+        Channel channel = context.channel();
+        Future<?> checks = context.executor()
+                .scheduleAtFixedRate(() -> check(channel), CHECK_EVERY_SECONDS, CHECK_EVERY_SECONDS, SECONDS);
+        var unused = channel.closeFuture().addListener(closed -> checks.cancel(false));
     }
 
     @Override
@@ -58,37 +50,27 @@ final class Guard extends ChannelInboundHandlerAdapter {
         return arrivedBytes > 0;
     }
 
+    long heldBytes() {
+        return MEMORY_PER_INPUT_BYTE * (arrivedBytes + queuedBytes);
+    }
+
+    void parsed(int bytes) {
+        parsedBytes += bytes;
+    }
+
     void requestArrived() {
-        arrivedBytes = 0;
+        arrivedBytes -= parsedBytes;
+        queuedBytes += parsedBytes;
+        parsedBytes = 0;
         arrivingSeconds = 0;
     }
 
-    void replied() {
+    void replied(boolean toAll) {
         quietSeconds = 0;
+        queuedBytes = toAll ? 0 : queuedBytes;
     }
 
-    void count(Cause cause) {
-        rejections.count(cause);
-    }
-
-    /** Called after a flush. Once the box holds too much for callers that do not read, it drops the next such caller. */
-    void flushed() {
-        long bytes = channel.isWritable()
-                ? WATER_MARKS.high() - channel.bytesBeforeUnwritable() + 1
-                : WATER_MARKS.low() + channel.bytesBeforeWritable();
-        if (channel.isActive() && bytes != unreadBytes && setUnread(bytes) > Limits.UNREAD_BYTES && bytes > 0) {
-            count(Cause.REPLIES_UNREAD);
-            var unused = channel.close();
-        }
-    }
-
-    private long setUnread(long bytes) {
-        long all = allUnreadBytes.addAndGet(bytes - unreadBytes);
-        unreadBytes = bytes;
-        return all;
-    }
-
-    private void check() {
+    private void check(Channel channel) {
         quietSeconds += CHECK_EVERY_SECONDS;
         // Time in which the box was not reading is not the caller's fault.
         arrivingSeconds =

@@ -6,7 +6,6 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import io.mintmark.server.service.Limits;
 import io.mintmark.server.service.Rejections;
 import io.netty.bootstrap.ServerBootstrap;
-import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
@@ -15,19 +14,23 @@ import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.RecvByteBufAllocator;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
-import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import io.netty.util.concurrent.EventExecutor;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import javax.net.ssl.SSLEngine;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,42 +38,42 @@ import org.jspecify.annotations.Nullable;
  * ports can be taken before there is anything to serve.
  */
 public final class Network implements AutoCloseable {
-    /** Bounds the requests that one connection can queue. */
-    private static final int LARGEST_READ_BYTES = 8192;
-
     // Lets a request that is already on the wire arrive before its connection counts as idle.
     private static final long DRAIN_GRACE_MILLIS = 100;
-    private static final long DRAIN_PATIENCE_SECONDS = 10;
-
+    private static final long DRAIN_TIMEOUT_SECONDS = 10;
     // Half of the cores: the kernel's share of each request needs the rest.
+    private static final int THREADS = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
+
     private final EventLoopGroup loops = new MultiThreadIoEventLoopGroup(
-            Math.max(1, Runtime.getRuntime().availableProcessors() / 2),
-            new DefaultThreadFactory("mintmark-io"),
-            NioIoHandler.newFactory());
+            THREADS, new DefaultThreadFactory("mintmark-io"), NioIoHandler.newFactory());
+    // A handshake's signature takes as long as hundreds of requests.
+    private final ExecutorService handshakes =
+            Executors.newFixedThreadPool(THREADS, new DefaultThreadFactory("mintmark-tls", true));
     private final ChannelGroup listeners = new DefaultChannelGroup(loops.next());
-    private final ChannelGroup connections = new DefaultChannelGroup(loops.next());
-    private final AtomicLong unreadBytes = new AtomicLong();
     private final Rejections rejections;
+    private final ConnectionLimits limits;
+    private final RecvByteBufAllocator readBuffers;
 
     public Network(Rejections rejections) {
         this.rejections = rejections;
+        this.limits = new ConnectionLimits(rejections);
+        this.readBuffers = limits.readBuffers();
     }
 
     /** Binds a port for conversations, and returns its number. */
-    public int listen(InetSocketAddress address, @Nullable SslContext tls, Supplier<Conversation> conversations)
+    public int listen(
+            InetSocketAddress address, @Nullable Supplier<SSLEngine> tls, Supplier<Conversation> conversations)
             throws IOException {
+        Function<Connection, Connection.Protocol> start =
+                connection -> conversations.get().install(connection, rejections);
         ChannelFuture bound = new ServerBootstrap()
                 .group(loops)
-                .channelFactory(this::newListener)
+                .channelFactory(() -> newListener(tls, () -> true, start))
                 .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
-                .childOption(ChannelOption.WRITE_BUFFER_WATER_MARK, Guard.WATER_MARKS)
-                .childOption(
-                        ChannelOption.RECVBUF_ALLOCATOR, new AdaptiveRecvByteBufAllocator(64, 1024, LARGEST_READ_BYTES))
+                .childOption(ChannelOption.WRITE_BUFFER_WATER_MARK, Connection.WATER_MARKS)
                 .childHandler(new ChannelInitializer<>() {
                     @Override
-                    protected void initChannel(Channel connection) {
-                        converse(connection, tls, conversations.get());
-                    }
+                    protected void initChannel(Channel channel) {} // The listener has filled the pipeline.
                 })
                 .bind(address)
                 .awaitUninterruptibly();
@@ -80,92 +83,81 @@ public final class Network implements AutoCloseable {
         return ((InetSocketAddress) bound.channel().localAddress()).getPort();
     }
 
-    /** A listener for a server with a protocol stack of its own. A connection past the limit is closed without a word. */
-    public ServerChannel newCountedListener() {
-        ServerChannel listener = newListener();
+    /** A listener that puts each connection under the limits and TLS, or closes it while it is not {@code accepting}. */
+    public ServerChannel newListener(
+            @Nullable Supplier<SSLEngine> tls,
+            BooleanSupplier accepting,
+            Function<Connection, Connection.Protocol> start) {
+        ServerChannel listener = new NioServerSocketChannel();
+        listener.config().setAutoRead(false);
         listener.pipeline().addLast(new ChannelInboundHandlerAdapter() {
             @Override
             public void channelRead(ChannelHandlerContext context, Object accepted) {
-                Channel connection = (Channel) accepted;
-                if (admit(connection)) {
-                    context.fireChannelRead(connection);
+                Channel channel = (Channel) accepted;
+                if (accepting.getAsBoolean() && limits.admitSocket()) {
+                    channel.config().setRecvByteBufAllocator(readBuffers);
+                    var unused = new Connection(channel, limits, tls == null ? null : secure(channel, tls), start);
+                    context.fireChannelRead(channel);
                 } else {
-                    rejections.count(Rejections.Cause.TOO_MANY_CONNECTIONS);
-                    connection.unsafe().closeForcibly(); // It has no event loop yet, which close() needs.
+                    channel.unsafe().closeForcibly(); // It has no event loop yet, which close() needs.
                 }
             }
         });
+        listeners.add(listener);
         return listener;
     }
 
     public int connectionCount() {
-        return connections.size();
+        return limits.count();
+    }
+
+    /** The memory that all connections together are taken to hold. */
+    public long heldBytes() {
+        return limits.heldBytes();
     }
 
     public EventLoopGroup loops() {
         return loops;
     }
 
-    /** The event loop that is running the caller. */
-    public EventExecutor currentLoop() {
-        for (EventExecutor loop : loops) {
-            if (loop.inEventLoop()) {
-                return loop;
-            }
-        }
-        throw new IllegalStateException("not on an event loop");
-    }
-
     public void open() {
         listeners.forEach(listener -> listener.config().setAutoRead(true));
+    }
+
+    /** Asks the callers that are connected now to go to another box. */
+    public void shed() {
+        forEachConnection(Connection.Protocol::shed);
     }
 
     /** Stops listening, and lets the requests under way finish, for at most 10 s. */
     public void drain() {
         listeners.close().awaitUninterruptibly();
-        loops.schedule(() -> connections.forEach(Network::drainOne), DRAIN_GRACE_MILLIS, MILLISECONDS)
+        loops.schedule(() -> forEachConnection(Connection.Protocol::drain), DRAIN_GRACE_MILLIS, MILLISECONDS)
                 .awaitUninterruptibly();
-        connections.newCloseFuture().awaitUninterruptibly(DRAIN_PATIENCE_SECONDS, SECONDS);
+        ChannelGroup left = new DefaultChannelGroup(loops.next());
+        limits.all().forEach(connection -> left.add(connection.channel()));
+        left.newCloseFuture().awaitUninterruptibly(DRAIN_TIMEOUT_SECONDS, SECONDS);
     }
 
     @Override
     public void close() {
         loops.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly();
+        handshakes.shutdownNow();
     }
 
-    private ServerChannel newListener() {
-        ServerChannel listener = new NioServerSocketChannel();
-        listener.config().setAutoRead(false);
-        listeners.add(listener);
-        return listener;
+    private SslHandler secure(Channel channel, Supplier<SSLEngine> tls) {
+        SslHandler handler = new SslHandler(
+                tls.get(),
+                step -> handshakes.execute(() -> {
+                    if (channel.isOpen()) {
+                        step.run();
+                    }
+                }));
+        handler.setHandshakeTimeout(Limits.ARRIVAL_SECONDS, SECONDS);
+        return handler;
     }
 
-    private boolean admit(Channel connection) {
-        return connections.size() < Limits.CONNECTIONS && connections.add(connection);
-    }
-
-    private void converse(Channel connection, @Nullable SslContext tls, Conversation conversation) {
-        if (tls != null) {
-            SslHandler handler = tls.newHandler(connection.alloc());
-            handler.setHandshakeTimeout(Limits.ARRIVAL_SECONDS, SECONDS);
-            connection.pipeline().addLast(handler);
-        }
-        conversation.install(connection.pipeline(), new Guard(connection, conversation, rejections, unreadBytes));
-        if (!admit(connection)) {
-            connection
-                    .eventLoop()
-                    .execute(() -> conversation.reject(
-                            Rejections.Cause.TOO_MANY_CONNECTIONS,
-                            "this box already has " + Limits.CONNECTIONS + " connections"));
-        }
-    }
-
-    private static void drainOne(Channel connection) {
-        connection.eventLoop().execute(() -> {
-            Conversation conversation = connection.pipeline().get(Conversation.class);
-            if (conversation != null) {
-                conversation.drain();
-            }
-        });
+    private void forEachConnection(Consumer<Connection.Protocol> action) {
+        limits.all().forEach(it -> it.channel().eventLoop().execute(() -> action.accept(it.protocol)));
     }
 }

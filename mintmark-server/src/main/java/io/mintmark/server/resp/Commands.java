@@ -2,6 +2,7 @@ package io.mintmark.server.resp;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.mintmark.Refusal;
 import io.mintmark.server.service.Access;
 import io.mintmark.server.service.IdService;
 import io.mintmark.server.service.Traffic;
@@ -21,24 +22,22 @@ final class Commands {
     private static final Set<String> OPEN_TO_ALL = Set.of("AUTH", "HELLO", "QUIT");
     private static final Set<String> CLIENT_SETTINGS = Set.of("SETINFO", "SETNAME");
     private static final String NO_AUTH = Replies.error("NOAUTH send this box's token with AUTH");
+    static final String TOKEN_REMOVED = Replies.error("NOAUTH this connection's token has been removed from the box");
     private static final String WRONG_TOKEN = Replies.error("WRONGPASS that is not this box's token");
 
     private final IdService service;
-    private final Access access;
-    private boolean authenticated;
+    private final Access.Login login;
     private int protocol = 2;
 
     Commands(IdService service, Access access) {
         this.service = service;
-        this.access = access;
-        this.authenticated = access.isOpen();
+        this.login = access.new Login();
     }
 
     CompletableFuture<String> run(List<String> command, ScheduledExecutorService loop) {
         String name = upperCase(command.get(0));
-        if (!authenticated && !OPEN_TO_ALL.contains(name)) {
-            access.countRefusal();
-            return completedFuture(NO_AUTH);
+        if (!OPEN_TO_ALL.contains(name) && !login.isValid()) {
+            return completedFuture(login.wasMade() ? TOKEN_REMOVED : NO_AUTH);
         }
         try {
             return switch (name) {
@@ -63,19 +62,17 @@ final class Commands {
 
     private String courtesy(String name, List<String> command) {
         return switch (name) {
-            case "PING" ->
-                command.size() == 1
-                        ? "+PONG\r\n"
-                        : Replies.bulk(require(command, 1, 1, "PING [message]").get(1));
+            case "PING" -> ping(require(command, 0, 1, "PING [message]"));
             case "ECHO" -> Replies.bulk(require(command, 1, 1, "ECHO message").get(1));
             case "AUTH" ->
-                authenticate(require(command, 1, 2, "AUTH [user] token").get(command.size() - 1))
+                login.logIn(require(command, 1, 2, "AUTH [user] token").get(command.size() - 1))
                         ? Replies.OK
                         : WRONG_TOKEN;
             case "HELLO" -> hello(command);
             case "INFO" ->
                 Replies.bulk("# Server\r\nredis_version:" + VERSION
-                        + "\r\nredis_mode:standalone\r\nserver_name:mintmark\r\n\r\n# Persistence\r\nloading:0\r\n");
+                        + "\r\nredis_mode:standalone\r\nserver_name:mintmark\r\n\r\n# Persistence\r\nloading:0\r\n"
+                        + "\r\n# Replication\r\nrole:master\r\nconnected_slaves:0\r\n");
             case "COMMAND" -> Replies.EMPTY_ARRAY;
             case "SELECT", "QUIT" -> Replies.OK;
             case "CLIENT" ->
@@ -84,6 +81,15 @@ final class Commands {
                         : Replies.error("ERR unknown subcommand; CLIENT takes SETINFO and SETNAME");
             default -> Replies.error("ERR unknown command; this is Mintmark, which has NEXTID and NEXTIDS count");
         };
+    }
+
+    /** Pools and balancers take it for a health check, so it follows {@code /readyz}. */
+    private String ping(List<String> command) {
+        Refusal refusal = service.unreadiness();
+        if (refusal != null) {
+            return Replies.refusal(refusal);
+        }
+        return command.size() == 1 ? "+PONG\r\n" : Replies.bulk(command.get(1));
     }
 
     private String hello(List<String> command) {
@@ -98,11 +104,11 @@ final class Commands {
                 throw new IllegalArgumentException(
                         "syntax error; write: HELLO [version [AUTH user token] [SETNAME name]]");
             }
-            if (option.equals("AUTH") && !authenticate(command.get(i - 1))) {
+            if (option.equals("AUTH") && !login.logIn(command.get(i - 1))) {
                 return WRONG_TOKEN;
             }
         }
-        if (!authenticated) {
+        if (!login.isValid()) {
             return NO_AUTH;
         }
         protocol = Integer.parseInt(version);
@@ -110,12 +116,6 @@ final class Commands {
                 + bulks("server", "mintmark", "version", VERSION, "proto") + ":" + protocol + "\r\n"
                 + bulks("id") + ":1\r\n"
                 + bulks("mode", "standalone", "role", "master", "modules") + Replies.EMPTY_ARRAY;
-    }
-
-    private boolean authenticate(String token) {
-        boolean admitted = access.admits(token);
-        authenticated |= admitted;
-        return admitted;
     }
 
     private static String bulks(String... texts) {

@@ -36,6 +36,10 @@ final class Replies {
         return "-" + message.replaceAll("[^ -~]", "?") + "\r\n";
     }
 
+    static boolean isRefusal(String reply) {
+        return reply.startsWith("-TRYAGAIN");
+    }
+
     static String refusal(Refusal refusal) {
         return error("TRYAGAIN " + refusal.reason() + " " + refusal.detail());
     }

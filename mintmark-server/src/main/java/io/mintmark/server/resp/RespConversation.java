@@ -12,12 +12,15 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPipeline;
 import io.netty.handler.codec.ByteToMessageDecoder;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** One connection in the Redis protocol. */
 public final class RespConversation extends Conversation {
+    private final IdService service;
     private final Commands commands;
 
     public RespConversation(IdService service, Access access) {
+        this.service = service;
         commands = new Commands(service, access);
     }
 
@@ -28,7 +31,7 @@ public final class RespConversation extends Conversation {
 
     @Override
     protected Object farewell(Cause cause, String detail) {
-        return cause == Cause.TOO_MANY_CONNECTIONS
+        return cause == Cause.TOO_MUCH_MEMORY
                 ? Replies.refusal(new Refusal(Refusal.Reason.OVERLOADED, detail))
                 : Replies.error("ERR Protocol error: " + detail);
     }
@@ -46,17 +49,25 @@ public final class RespConversation extends Conversation {
         } else if (command.get(0).equalsIgnoreCase("QUIT")) {
             enqueueLast(() -> commands.run(command, loop()));
         } else {
-            enqueue(() -> commands.run(command, loop()));
+            enqueue(() -> commands.run(command, loop()).thenCompose(this::closeIfRefused));
         }
     }
 
-    private static final class Decoder extends ByteToMessageDecoder {
+    /** A Redis client logs in again, and may reach another box, only on a new connection. */
+    private CompletableFuture<String> closeIfRefused(String reply) {
+        boolean refused = Replies.isRefusal(reply) && service.isRefusing();
+        return refused || reply.equals(Commands.TOKEN_REMOVED) ? sendAway(reply) : completedFuture(reply);
+    }
+
+    private final class Decoder extends ByteToMessageDecoder {
         private final CommandReader reader = new CommandReader();
 
         @Override
         protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> out) {
             try {
+                int before = in.readableBytes();
                 List<String> command = reader.read(in);
+                parsed(before - in.readableBytes());
                 if (command != null) {
                     out.add(command);
                 }

@@ -3,43 +3,91 @@ package io.mintmark.server.service;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import io.netty.util.NetUtil;
 import java.util.Base64;
 import java.util.Locale;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Checks the token, if the box has one. It compares digests, so the time taken tells neither its text nor its length. */
+/** Decides whom a box serves, and counts those that it does not. */
 public final class Access {
-    private final byte @Nullable [] digest;
+    /**
+     * What a box asks of its callers.
+     *
+     * @param tokens the tokens of the moment, or null if no token is needed
+     * @param localName the box's host name, if nothing but its loopback address protects it
+     */
+    public record Policy(
+            @Nullable Supplier<Tokens> tokens,
+            boolean needsCertificate,
+            @Nullable String localName) {}
+
+    /** The login of one connection. It lasts for as long as the box has its token. */
+    public final class Login {
+        private String token = "";
+        private @Nullable Tokens checkedAgainst;
+
+        public boolean logIn(String given) {
+            boolean admitted = admits(given);
+            token = admitted ? given : token;
+            return admitted;
+        }
+
+        public boolean isValid() {
+            Tokens tokens = policy.tokens == null ? null : policy.tokens.get();
+            if (tokens != null && !tokens.equals(checkedAgainst)) {
+                if (!count(tokens.contains(token))) {
+                    return false;
+                }
+                checkedAgainst = tokens;
+            }
+            return true;
+        }
+
+        public boolean wasMade() {
+            return !token.isEmpty();
+        }
+    }
+
+    private final Policy policy;
     private final Rejections rejections;
 
-    public Access(@Nullable String token, Rejections rejections) {
-        this.digest = token == null ? null : digestOf(token.getBytes(ISO_8859_1));
+    public Access(Policy policy, Rejections rejections) {
+        this.policy = policy;
         this.rejections = rejections;
-    }
-
-    public boolean isOpen() {
-        return digest == null;
-    }
-
-    /** Checks a token, given as Latin-1 text. */
-    public boolean admits(String token) {
-        boolean admitted = digest == null || MessageDigest.isEqual(digest, digestOf(token.getBytes(ISO_8859_1)));
-        if (!admitted) {
-            countRefusal();
-        }
-        return admitted;
-    }
-
-    /** For a caller that has sent no token at all. */
-    public void countRefusal() {
-        rejections.count(Rejections.Cause.UNAUTHORIZED);
     }
 
     /** Checks an Authorization header: the token as Bearer, or as the Basic password of any user. */
     public boolean admitsHeader(@Nullable String authorization) {
-        return digest == null || admits(tokenIn(requireNonNullElse(authorization, "")));
+        return policy.tokens == null || admits(tokenIn(requireNonNullElse(authorization, "")));
+    }
+
+    public boolean admitsCertificate(boolean shown) {
+        return count(shown || !policy.needsCertificate);
+    }
+
+    /** A web page can point a name of its own at 127.0.0.1, and would then read the answers of a box with no token. */
+    public boolean admitsHost(@Nullable String header) {
+        if (policy.localName == null || header == null || header.startsWith("[")) {
+            return true;
+        }
+        int colon = header.indexOf(':');
+        String host = (colon < 0 ? header : header.substring(0, colon)).toLowerCase(Locale.ROOT);
+        return count(NetUtil.isValidIpV4Address(host)
+                || host.equalsIgnoreCase(policy.localName)
+                || host.equals("localhost")
+                || host.endsWith(".localhost"));
+    }
+
+    private boolean admits(String token) {
+        return policy.tokens == null || count(policy.tokens.get().contains(token));
+    }
+
+    private boolean count(boolean admitted) {
+        if (!admitted) {
+            rejections.count(Rejections.Cause.UNAUTHORIZED);
+        }
+        return admitted;
     }
 
     private static String tokenIn(String authorization) {
@@ -58,14 +106,6 @@ public final class Access {
             return pair.contains(":") ? pair.substring(pair.indexOf(':') + 1) : "";
         } catch (IllegalArgumentException notBase64) {
             return "";
-        }
-    }
-
-    private static byte[] digestOf(byte[] token) {
-        try {
-            return MessageDigest.getInstance("SHA-256").digest(token);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every JDK has SHA-256", e);
         }
     }
 }

@@ -18,9 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What every protocol offers, without ever blocking. A caller's mistake is an {@link IllegalArgumentException}. */
 public final class IdService {
-    private static final Refusal OVERLOADED = new Refusal(
-            Refusal.Reason.OVERLOADED,
-            "batches of " + Limits.WAITING_IDS + " IDs in all are already waiting; add lanes or boxes");
+    private static final Refusal OVERLOADED =
+            new Refusal(Refusal.Reason.OVERLOADED, "too many batches are already waiting for IDs; add lanes or boxes");
 
     public static final Refusal DRAINING = new Refusal(Refusal.Reason.NO_LEASE, "this box is shutting down");
 
@@ -32,7 +31,9 @@ public final class IdService {
     private final RecentAlarms alarms;
     private final Traffic traffic;
     private final Semaphore roomForBatches = new Semaphore(Limits.WAITING_IDS);
+    private volatile boolean refusing;
     private volatile boolean draining;
+    private volatile boolean stopping;
 
     public IdService(Mintmark box, Rejections rejections, RecentAlarms alarms, Traffic traffic) {
         this.traffic = traffic;
@@ -46,7 +47,7 @@ public final class IdService {
         return requireCount(number ? Integer.parseInt(text) : 0);
     }
 
-    private static int requireCount(int count) {
+    public static int requireCount(int count) {
         if (count < 1 || count > Limits.COUNT) {
             throw new IllegalArgumentException(
                     "count must be a whole number from 1 to " + Limits.COUNT + "; for more, ask several times");
@@ -54,33 +55,45 @@ public final class IdService {
         return count;
     }
 
-    /** Mints on the caller's event loop, goes on there after any wait, and puts the outcome into a protocol's form. */
+    /**
+     * Mints on the caller's event loop, goes on there after any wait, and puts the outcome into a protocol's form.
+     * Cancelling the future ends the wait.
+     */
     public <T> CompletableFuture<T> mint(
             Traffic.Protocol protocol,
             int count,
             ScheduledExecutorService loop,
             Function<long[], T> minted,
             Function<Refusal, T> refused) {
-        return traffic.measure(
-                protocol,
-                () -> mint(count, loop).handle((ids, failure) -> {
-                    if (failure instanceof IdUnavailableException unavailable) {
-                        return refused.apply(unavailable.refusal());
-                    }
-                    return minted.apply(ids);
-                }));
+        return traffic.measure(protocol, () -> {
+            CompletableFuture<long[]> minting = mint(count, loop);
+            CompletableFuture<T> reply = minting.handle((ids, failure) -> {
+                if (failure instanceof IdUnavailableException unavailable) {
+                    // Under too much load, new connections would only add to it.
+                    setRefusing(unavailable.reason() != Refusal.Reason.OVERLOADED);
+                    return refused.apply(unavailable.refusal());
+                }
+                setRefusing(false);
+                return minted.apply(ids);
+            });
+            if (!reply.isDone()) {
+                var unused = reply.whenComplete((message, failure) -> minting.cancel(false));
+            }
+            return reply;
+        });
     }
 
     private CompletableFuture<long[]> mint(int count, ScheduledExecutorService loop) {
         if (requireCount(count) == 1) {
             return join(count, loop);
         }
-        if (!roomForBatches.tryAcquire(count)) {
+        int room = Math.max(count, Limits.WAITING_IDS / Limits.WAITING_BATCHES);
+        if (!roomForBatches.tryAcquire(room)) {
             rejections.count(Rejections.Cause.TOO_MANY_WAITING_IDS);
             return CompletableFuture.failedFuture(new IdUnavailableException(OVERLOADED));
         }
         CompletableFuture<long[]> batch = join(count, loop);
-        var unused = batch.whenComplete((ids, failure) -> roomForBatches.release(count));
+        var unused = batch.whenComplete((ids, failure) -> roomForBatches.release(room));
         return batch;
     }
 
@@ -105,7 +118,20 @@ public final class IdService {
 
     /** Why no new caller should be sent here, or null. */
     public @Nullable Refusal unreadiness() {
-        return draining ? DRAINING : box.status().refusal();
+        Refusal refusal = box.status().refusal();
+        setRefusing(refusal != null);
+        return draining ? DRAINING : refusal;
+    }
+
+    /** Whether the box can mint now. A draining one still can. */
+    public boolean checkCanMint() {
+        var unused = unreadiness();
+        return !refusing;
+    }
+
+    /** Whether the last check, or the last try, found that the box cannot mint. It costs nothing. */
+    public boolean isRefusing() {
+        return refusing;
     }
 
     public JsonObject status() {
@@ -124,5 +150,21 @@ public final class IdService {
     /** Turns the box unready. It still serves the requests that reach it. */
     public void drain() {
         draining = true;
+    }
+
+    public boolean isStopping() {
+        return stopping;
+    }
+
+    /** Tells streams and watches to end. */
+    public void stop() {
+        stopping = true;
+    }
+
+    /** All event loops read the flag, so it is written only when it changes. */
+    private void setRefusing(boolean now) {
+        if (refusing != now) {
+            refusing = now;
+        }
     }
 }

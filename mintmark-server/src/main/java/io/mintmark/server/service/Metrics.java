@@ -1,7 +1,7 @@
 package io.mintmark.server.service;
 
 import io.micrometer.core.instrument.FunctionCounter;
-import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
 import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
@@ -10,45 +10,44 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.mintmark.Mintmark;
 import io.mintmark.micrometer.MintmarkMetrics;
-import java.time.Instant;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.IntSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The Prometheus page. It is made on a thread of its own, and nothing is set up before the first scrape. */
 public final class Metrics implements AutoCloseable {
     private final MintmarkMetrics boxMetrics;
     private final Traffic traffic;
-    private final IntSupplier connections;
-    private final @Nullable Instant certificateEnd;
+    private final Consumer<MeterRegistry> more;
     private final Rejections rejections;
     private final ExecutorService scraper =
             Executors.newSingleThreadExecutor(work -> new Thread(work, "mintmark-metrics"));
     private @Nullable PrometheusMeterRegistry registry;
 
-    public Metrics(
-            Mintmark box,
-            Rejections rejections,
-            Traffic traffic,
-            IntSupplier connections,
-            @Nullable Instant certificateEnd) {
+    private @Nullable CompletableFuture<String> page;
+
+    /** The server registers its {@code more} meters at the first scrape. */
+    public Metrics(Mintmark box, Rejections rejections, Traffic traffic, Consumer<MeterRegistry> more) {
         this.rejections = rejections;
         this.boxMetrics = new MintmarkMetrics(box);
         this.traffic = traffic;
-        this.connections = connections;
-        this.certificateEnd = certificateEnd;
+        this.more = more;
     }
 
-    public CompletableFuture<String> scrape() {
-        return CompletableFuture.supplyAsync(
-                () -> {
-                    boxMetrics.refresh();
-                    return registry().scrape();
-                },
-                scraper);
+    /** Those who ask while a page is being made share it, so that no queue can grow. */
+    public synchronized CompletableFuture<String> scrape() {
+        if (page == null || page.isDone()) {
+            page = CompletableFuture.supplyAsync(
+                    () -> {
+                        boxMetrics.refresh();
+                        return registry().scrape();
+                    },
+                    scraper);
+        }
+        return page;
     }
 
     @Override
@@ -61,15 +60,7 @@ public final class Metrics implements AutoCloseable {
             registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
             boxMetrics.bindTo(registry);
             traffic.bindTo(registry);
-            Gauge.builder("mintmark.connections", connections::getAsInt)
-                    .description("Open connections, of all protocols")
-                    .register(registry);
-            if (certificateEnd != null) {
-                Gauge.builder("mintmark.certificate.end.timestamp", certificateEnd::getEpochSecond)
-                        .baseUnit("seconds")
-                        .description("The Unix time at which the box's certificate expires")
-                        .register(registry);
-            }
+            more.accept(registry);
             for (Rejections.Cause cause : Rejections.Cause.values()) {
                 FunctionCounter.builder("mintmark.rejections", rejections, it -> (double) it.total(cause))
                         .tag("cause", cause.name().toLowerCase(Locale.ROOT))

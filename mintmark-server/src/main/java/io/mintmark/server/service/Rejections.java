@@ -10,6 +10,7 @@ public final class Rejections {
         UNAUTHORIZED,
         TOO_MANY_WAITING_IDS,
         TOO_MANY_CONNECTIONS,
+        TOO_MUCH_MEMORY,
         TOO_SLOW,
         TOO_LARGE,
         MALFORMED,

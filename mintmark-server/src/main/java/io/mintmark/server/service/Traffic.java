@@ -52,9 +52,10 @@ public final class Traffic {
             return request.get();
         }
         long sinceNanos = System.nanoTime();
-        return request.get()
-                .whenComplete(
-                        (reply, failure) -> duration.record(System.nanoTime() - sinceNanos, TimeUnit.NANOSECONDS));
+        CompletableFuture<T> reply = request.get();
+        var unused = reply.whenComplete(
+                (message, failure) -> duration.record(System.nanoTime() - sinceNanos, TimeUnit.NANOSECONDS));
+        return reply;
     }
 
     void bindTo(MeterRegistry registry) {

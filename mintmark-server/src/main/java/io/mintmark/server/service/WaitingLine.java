@@ -49,6 +49,9 @@ final class WaitingLine {
     }
 
     private void serve(Waiter waiter, Queue<Waiter> queue) {
+        if (waiter.result.isCancelled()) {
+            return;
+        }
         try {
             long pauseNanos = waiter.pending.advance();
             if (pauseNanos == 0) {

@@ -1,0 +1,167 @@
+package io.mintmark.server.net;
+
+import static java.util.Comparator.comparingLong;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import com.sun.management.UnixOperatingSystemMXBean;
+import io.mintmark.server.service.Limits;
+import io.mintmark.server.service.Rejections;
+import io.mintmark.server.service.Rejections.Cause;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
+import io.netty.channel.RecvByteBufAllocator;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.lang.management.ManagementFactory;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Bounds the number of connections, and the memory that they hold together. Past either limit it evicts those that hold
+ * the most for the longest with no reply, so a crowd never locks out a probe or a caller that behaves. Until the evicted
+ * have given their memory back nobody is read, so the memory passes its limit by one read for each event loop at most.
+ */
+final class ConnectionLimits {
+    private static final Logger LOG = System.getLogger("io.mintmark");
+    private static final long LOG_EVERY_NANOS = SECONDS.toNanos(10);
+    private static final int LARGEST_READ_BYTES = 8192;
+    // So few always fit, and a box that has no more need not spend time on asking the system.
+    private static final int FEW_CONNECTIONS = 50;
+    private static final int MAX_CONNECTIONS_BEING_EVICTED = 64;
+    // For the store, and for files that are read again.
+    private static final int SPARE_DESCRIPTORS = 64;
+
+    private record Candidate(Connection connection, long score, long waitedNanos) {}
+
+    private final long maxBytes = Runtime.getRuntime().maxMemory() / Limits.HEAP_SHARES;
+    private final AtomicLong heldBytes = new AtomicLong();
+    private final Rejections rejections;
+    private final Set<Connection> connections = new HashSet<>();
+    private final Set<Connection> evicted = new HashSet<>();
+    private int sockets;
+    private int maxConnections;
+    private long loggedNanos = System.nanoTime() - LOG_EVERY_NANOS;
+
+    ConnectionLimits(Rejections rejections) {
+        this.rejections = rejections;
+    }
+
+    /** Counts a socket that was just accepted, unless the evictions have fallen behind. */
+    synchronized boolean admitSocket() {
+        if (hasTooMany(sockets - MAX_CONNECTIONS_BEING_EVICTED)) {
+            rejections.count(Cause.TOO_MANY_CONNECTIONS);
+            return false;
+        }
+        sockets++;
+        return true;
+    }
+
+    synchronized void add(Connection connection) {
+        connections.add(connection);
+        evictIfNeeded();
+    }
+
+    synchronized void remove(Connection connection) {
+        sockets--;
+        connections.remove(connection);
+        evicted.remove(connection);
+        heldBytes.addAndGet(-connection.heldBytes());
+        evictIfNeeded();
+    }
+
+    void onMemoryChange(long bytes) {
+        if (heldBytes.addAndGet(bytes) > maxBytes) {
+            evictIfNeeded();
+        }
+    }
+
+    synchronized List<Connection> all() {
+        return List.copyOf(connections);
+    }
+
+    synchronized int count() {
+        return connections.size();
+    }
+
+    long heldBytes() {
+        return heldBytes.get();
+    }
+
+    /** Gives out the buffers to read into, which are empty while the memory is past its limit. */
+    @SuppressWarnings("deprecation") // Netty's own method returns this type.
+    RecvByteBufAllocator readBuffers() {
+        return new AdaptiveRecvByteBufAllocator(64, 1024, LARGEST_READ_BYTES) {
+            @Override
+            public Handle newHandle() {
+                return new DelegatingHandle(super.newHandle()) {
+                    @Override
+                    public ByteBuf allocate(ByteBufAllocator allocator) {
+                        return heldBytes.get() > maxBytes ? allocator.ioBuffer(0, 0) : super.allocate(allocator);
+                    }
+                };
+            }
+        };
+    }
+
+    /** Makes some more room than is needed, so that the sorting is rare. */
+    private synchronized void evictIfNeeded() {
+        boolean tooMany = hasTooMany(connections.size());
+        boolean tooLarge = heldBytes.get() > maxBytes;
+        if (!evicted.isEmpty() || !(tooMany || tooLarge)) {
+            return;
+        }
+        long excessBytes = tooLarge ? heldBytes.get() - maxBytes + maxBytes / 20 : 0;
+        int excessCount = tooMany ? connections.size() - maxConnections + maxConnections / 100 : 0;
+        for (Connection connection : worstFirst()) {
+            if (excessBytes <= 0 && evicted.size() >= excessCount) {
+                break;
+            }
+            excessBytes -= connection.heldBytes();
+            evicted.add(connection);
+            rejections.count(
+                    tooMany
+                            ? Cause.TOO_MANY_CONNECTIONS
+                            : connection.hasUnreadReplies() ? Cause.REPLIES_UNREAD : Cause.TOO_MUCH_MEMORY);
+            connection.channel().eventLoop().execute(connection::evict);
+            log(connection, tooMany);
+        }
+    }
+
+    private List<Connection> worstFirst() {
+        long nowNanos = System.nanoTime();
+        return connections.stream()
+                .map(it -> new Candidate(it, it.evictionScore(nowNanos), nowNanos - it.repliedNanos()))
+                .sorted(comparingLong(Candidate::score)
+                        .thenComparingLong(Candidate::waitedNanos)
+                        .reversed())
+                .map(Candidate::connection)
+                .toList();
+    }
+
+    private boolean hasTooMany(int count) {
+        if (count > FEW_CONNECTIONS && maxConnections == 0) {
+            long free = ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean system
+                    ? system.getMaxFileDescriptorCount() - system.getOpenFileDescriptorCount() + sockets
+                    : Long.MAX_VALUE;
+            long fitting = free - MAX_CONNECTIONS_BEING_EVICTED - SPARE_DESCRIPTORS;
+            maxConnections = (int) Math.max(FEW_CONNECTIONS, Math.min(Limits.CONNECTIONS, fitting));
+        }
+        return count > FEW_CONNECTIONS && count > maxConnections;
+    }
+
+    private void log(Connection connection, boolean tooMany) {
+        if (System.nanoTime() - loggedNanos >= LOG_EVERY_NANOS) {
+            loggedNanos = System.nanoTime();
+            LOG.log(
+                    Level.WARNING,
+                    (tooMany
+                                    ? "there are more than " + maxConnections + " connections"
+                                    : "connections hold more than " + (maxBytes >> 20) + " MB")
+                            + "; closing those that hold the most and do the least, such as "
+                            + connection.channel().remoteAddress() + " with " + (connection.heldBytes() >> 10) + " KB");
+        }
+    }
+}
