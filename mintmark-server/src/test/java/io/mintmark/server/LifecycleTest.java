@@ -14,7 +14,8 @@ import io.mintmark.testkit.Child;
 import io.mintmark.testkit.Ports;
 import io.mintmark.v1.IdServiceGrpc;
 import io.mintmark.v1.NextIdRequest;
-import io.netty.channel.DefaultEventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.EventLoopGroup;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -120,7 +121,7 @@ class LifecycleTest {
 
     @Test
     void theWatchdogNoticesALoopThatHangsAndOneThatDied() {
-        EventLoopGroup loops = new DefaultEventLoopGroup(2);
+        EventLoopGroup loops = new MultiThreadIoEventLoopGroup(2, NioIoHandler.newFactory());
         CompletableFuture<Boolean> hang = new CompletableFuture<>();
         loops.execute(hang::join);
         Watchdog watchdog = new Watchdog(loops, 2);

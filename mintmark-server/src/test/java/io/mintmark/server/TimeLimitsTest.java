@@ -69,6 +69,7 @@ class TimeLimitsTest {
         clock = new SteppedClock(folder);
         Map<String, String> environment = new HashMap<>(clock.environment());
         environment.put("FAKETIME_DONT_FAKE_MONOTONIC", "0");
+        environment.put("FAKETIME_FORCE_MONOTONIC_FIX", "1");
         environment.put("MINTMARK_LEASE", "1h");
         return FullBox.start(folder, environment, options);
     }
