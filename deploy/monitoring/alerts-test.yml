@@ -137,3 +137,11 @@ tests:
       - {eval_time: 5m, expr: 'count(ALERTS{alertstate="firing",alertname="MintmarkInternalError",severity="ticket"}) or vector(0)', exp_samples: [{value: 0}]}
       - {eval_time: 16m, expr: 'count(ALERTS{alertstate="firing",alertname="MintmarkInternalError",severity="ticket"}) or vector(0)', exp_samples: [{value: 1}]}
       - {eval_time: 35m, expr: 'count(ALERTS{alertstate="firing",alertname="MintmarkInternalError",severity="ticket"}) or vector(0)', exp_samples: [{value: 0}]}
+  - name: MintmarkReloadFailing
+    interval: 1m
+    input_series:
+      - {series: 'mintmark_reload_failing{instance="a"}', values: 0x3 1x20 0x20}
+    promql_expr_test:
+      - {eval_time: 5m, expr: 'count(ALERTS{alertstate="firing",alertname="MintmarkReloadFailing",severity="ticket"}) or vector(0)', exp_samples: [{value: 0}]}
+      - {eval_time: 16m, expr: 'count(ALERTS{alertstate="firing",alertname="MintmarkReloadFailing",severity="ticket"}) or vector(0)', exp_samples: [{value: 1}]}
+      - {eval_time: 35m, expr: 'count(ALERTS{alertstate="firing",alertname="MintmarkReloadFailing",severity="ticket"}) or vector(0)', exp_samples: [{value: 0}]}

@@ -95,3 +95,10 @@ groups:
         annotations:
           summary: "A background thread of {{ $labels.instance }} met an error"
           runbook: docs/runbook.md#mintmarkinternalerror
+      - alert: MintmarkReloadFailing
+        expr: mintmark_reload_failing > 0
+        for: 5m
+        labels: {severity: ticket}
+        annotations:
+          summary: "{{ $labels.instance }} cannot use its new token or TLS files"
+          runbook: docs/runbook.md#mintmarkreloadfailing

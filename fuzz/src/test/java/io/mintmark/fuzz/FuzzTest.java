@@ -3,6 +3,7 @@ package io.mintmark.fuzz;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mintmark.client.ResponseFuzzer;
 import io.mintmark.server.resp.CommandFuzzer;
 import io.mintmark.testkit.Child;
 import java.io.IOException;
@@ -26,6 +27,7 @@ class FuzzTest {
     static Stream<Arguments> targets() {
         return Stream.of(
                 Arguments.of(CommandFuzzer.class, CommandFuzzer.EXAMPLES),
+                Arguments.of(ResponseFuzzer.class, ResponseFuzzer.EXAMPLES),
                 Arguments.of(UrlFuzzer.class, UrlFuzzer.EXAMPLES),
                 Arguments.of(LayoutFuzzer.class, LayoutFuzzer.EXAMPLES),
                 Arguments.of(IdFuzzer.class, IdFuzzer.EXAMPLES),

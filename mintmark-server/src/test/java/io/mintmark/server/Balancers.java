@@ -4,6 +4,7 @@ import io.mintmark.testkit.Await;
 import io.mintmark.testkit.Child;
 import io.mintmark.testkit.Ports;
 import io.mintmark.testkit.Programs;
+import io.mintmark.testkit.SelfSigned;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -76,7 +77,7 @@ final class Balancers implements AutoCloseable {
                 ? text
                 : text.replaceAll("# (default-server|proxy_ssl)", "$1")
                         .replace("http://", "https://")
-                        .replace("ids.example.com", "localhost")
+                        .replace("ids.example.com", SelfSigned.HOST)
                         .replace("/etc/mintmark/ca.crt", ca.toString());
     }
 

@@ -39,7 +39,7 @@ import org.junit.jupiter.api.io.TempDir;
 class FailoverTest {
     private static final int CALLS_A_SECOND_EACH = Integer.getInteger("failover.rate", 1000) / 5;
     private static final String[] OPTIONS = {
-        "--token-file", "tokens", "--tls-cert", "box.crt", "--tls-key", "box.key", "--drain", "2s"
+        "--token-file", "tokens", "--tls-cert", "box.crt", "--tls-key", "box.key", "--drain", "3s"
     };
 
     @TempDir
@@ -235,7 +235,8 @@ class FailoverTest {
             String text = output.get();
             assertThat(text.substring(0, text.lastIndexOf('\n') + 1)
                             .lines()
-                            .filter(line -> !line.matches("\\d{19}|\\{\"id\":\"\\d{19}\"}")))
+                            .filter(line -> !line.matches("\\d{19}|\\{\"id\":\"\\d{19}\"}"))
+                            .limit(5))
                     .as(name)
                     .isEmpty();
         });

@@ -135,15 +135,16 @@ class LimitsTest {
     }
 
     @Test
-    void grpcRefusesLargeMessagesAndMetadataAndQueuesCallsPastItsLimit() {
-        ManagedChannel channel = box.channel();
+    void grpcRefusesLargeMessagesAndMetadataAndQueuesCallsPastItsLimit() throws Exception {
         HealthCheckRequest large =
                 HealthCheckRequest.newBuilder().setService("a".repeat(17_000)).build();
-        assertThatThrownBy(() -> HealthGrpc.newBlockingStub(channel).check(large))
+        assertThatThrownBy(() -> HealthGrpc.newBlockingStub(box.channel()).check(large))
                 .hasMessageStartingWith("RESOURCE_EXHAUSTED");
-        assertThatThrownBy(() -> FullBox.stub(channel, "a".repeat(17_000)).nextId(NextIdRequest.getDefaultInstance()))
+        assertThatThrownBy(() ->
+                        FullBox.stub(box.channel(), "a".repeat(17_000)).nextId(NextIdRequest.getDefaultInstance()))
                 .hasStackTraceContaining("16384");
 
+        ManagedChannel channel = box.channel();
         Context.CancellableContext watches = Context.current().withCancellation();
         watches.run(() -> {
             for (int i = 0; i < Limits.CALLS_PER_GRPC_CONNECTION; i++) {
@@ -157,7 +158,10 @@ class LimitsTest {
         Await.sleep(Duration.ofMillis(500));
         assertThat(queued).isNotDone();
         watches.close();
-        assertThat(Tools.idsIn(queued.join())).hasSize(1);
+        Await.sleep(Duration.ofMillis(500));
+        // The client library sends its queue only with its next write.
+        IdServiceGrpc.newBlockingStub(channel).nextId(NextIdRequest.getDefaultInstance());
+        assertThat(Tools.idsIn(queued.get())).hasSize(1);
     }
 
     @Test
