@@ -6,7 +6,7 @@
     <groupId>io.mintmark</groupId>
     <artifactId>mintmark-bom</artifactId>
     <version>0.1.0-SNAPSHOT</version>
-    <relativePath>mintmark-bom/pom.xml</relativePath>
+    <relativePath>integrations/bom/pom.xml</relativePath>
   </parent>
 
   <artifactId>mintmark-parent</artifactId>
@@ -16,26 +16,28 @@
   <description>Unique, time-ordered 64-bit IDs whose uniqueness rests on no clock.</description>
 
   <modules>
-    <module>mintmark-bom</module>
-    <module>mintmark-core</module>
-    <module>mintmark-testkit</module>
-    <module>mintmark-pem</module>
-    <module>mintmark-etcd</module>
-    <module>mintmark-jdbc</module>
-    <module>mintmark-zookeeper</module>
-    <module>mintmark-kubernetes</module>
-    <module>mintmark-micrometer</module>
-    <module>mintmark-client</module>
-    <module>mintmark-server</module>
-    <module>mintmark-spring-boot-starter</module>
-    <module>spring-boot4-tests</module>
+    <module>integrations/bom</module>
+    <module>core</module>
+    <module>testing/testkit</module>
+    <module>stores/pem</module>
+    <module>stores/etcd</module>
+    <module>stores/jdbc</module>
+    <module>stores/zookeeper</module>
+    <module>stores/kubernetes</module>
+    <module>integrations/micrometer</module>
+    <module>integrations/client</module>
+    <module>server</module>
+    <module>cli</module>
+    <module>integrations/spring-boot-starter</module>
     <module>examples/orders</module>
-    <module>benchmarks/driver</module>
-    <module>benchmarks/stand-in</module>
-    <module>benchmarks/inserts</module>
-    <module>stress</module>
-    <module>fuzz</module>
-    <module>fleet-run</module>
+    <module>testing/system</module>
+    <module>testing/spring-boot4</module>
+    <module>testing/benchmarks/driver</module>
+    <module>testing/benchmarks/stand-in</module>
+    <module>testing/benchmarks/inserts</module>
+    <module>testing/stress</module>
+    <module>testing/fuzz</module>
+    <module>testing/fleet-run</module>
   </modules>
 
   <properties>
@@ -60,6 +62,11 @@
       <dependency>
         <groupId>io.mintmark</groupId>
         <artifactId>mintmark-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.mintmark</groupId>
+        <artifactId>mintmark-cli</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>mintmark-server</artifactId>
-  <description>The server and the command line.</description>
+  <description>One service behind HTTP, gRPC and the Redis protocol.</description>
 
   <properties>
     <maven.source.skip>true</maven.source.skip>
@@ -22,42 +22,7 @@
     </dependency>
     <dependency>
       <groupId>io.mintmark</groupId>
-      <artifactId>mintmark-etcd</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.mintmark</groupId>
-      <artifactId>mintmark-jdbc</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.mintmark</groupId>
-      <artifactId>mintmark-zookeeper</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.mintmark</groupId>
-      <artifactId>mintmark-kubernetes</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.postgresql</groupId>
-      <artifactId>postgresql</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.mariadb.jdbc</groupId>
-      <artifactId>mariadb-java-client</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.mysql</groupId>
-      <artifactId>mysql-connector-j</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.mintmark</groupId>
       <artifactId>mintmark-micrometer</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.mintmark</groupId>
-      <artifactId>mintmark-client</artifactId>
     </dependency>
     <dependency>
       <groupId>io.mintmark</groupId>
@@ -96,50 +61,8 @@
       <artifactId>gson</artifactId>
     </dependency>
     <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-jdk14</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>de.siegmar</groupId>
-      <artifactId>fastcsv</artifactId>
-      <version>4.1.0</version>
-    </dependency>
-    <dependency>
-      <groupId>io.mintmark</groupId>
-      <artifactId>mintmark-testkit</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>redis.clients</groupId>
-      <artifactId>jedis</artifactId>
-      <version>8.0.2</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.lettuce</groupId>
-      <artifactId>lettuce-core</artifactId>
-      <version>7.9.0.RELEASE</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>cn.hutool</groupId>
-      <artifactId>hutool-core</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -172,85 +95,6 @@
           </execution>
         </executions>
       </plugin>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <outputDirectory>${project.build.directory}/lib</outputDirectory>
-        </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-      </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <!-- Off with -Dunchecked, as the checkout's launcher has no use for the archive. -->
-    <profile>
-      <id>archive</id>
-      <activation>
-        <property>
-          <name>!unchecked</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <phase>prepare-package</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <executable>${java.home}/bin/java</executable>
-                  <commandlineArgs>-cp %classpath io.mintmark.server.cli.Main generate-completion</commandlineArgs>
-                  <outputFile>${project.build.directory}/mintmark.bash</outputFile>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-assembly-plugin</artifactId>
-            <version>3.8.0</version>
-            <executions>
-              <execution>
-                <phase>package</phase>
-                <goals>
-                  <goal>single</goal>
-                </goals>
-                <configuration>
-                  <descriptors>src/main/dist/assembly.xml</descriptors>
-                  <finalName>mintmark-${project.version}</finalName>
-                  <appendAssemblyId>false</appendAssemblyId>
-                  <attach>false</attach>
-                  <tarLongFileMode>posix</tarLongFileMode>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-failsafe-plugin</artifactId>
-            <version>3.6.1</version>
-            <configuration>
-              <classesDirectory>${project.build.outputDirectory}</classesDirectory>
-              <systemPropertyVariables>
-                <release>mintmark-${project.version}</release>
-              </systemPropertyVariables>
-            </configuration>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>integration-test</goal>
-                  <goal>verify</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

@@ -6,6 +6,7 @@
     <groupId>io.mintmark</groupId>
     <artifactId>mintmark-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>mintmark-spring-boot-starter</artifactId>

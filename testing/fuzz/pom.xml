@@ -6,6 +6,7 @@
     <groupId>io.mintmark</groupId>
     <artifactId>mintmark-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>mintmark-fuzz</artifactId>
@@ -14,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>io.mintmark</groupId>
-      <artifactId>mintmark-server</artifactId>
+      <artifactId>mintmark-cli</artifactId>
       <scope>test</scope>
       <!-- Jazzer scans every class on its path, and these have tens of thousands. -->
       <exclusions>

@@ -6,6 +6,7 @@
     <groupId>io.mintmark</groupId>
     <artifactId>mintmark-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>spring-boot4-tests</artifactId>
@@ -84,7 +85,7 @@
   </properties>
 
   <build>
-    <testSourceDirectory>../mintmark-spring-boot-starter/src/test/java</testSourceDirectory>
+    <testSourceDirectory>../../integrations/spring-boot-starter/src/test/java</testSourceDirectory>
     <plugins>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>

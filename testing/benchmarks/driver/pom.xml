@@ -6,7 +6,7 @@
     <groupId>io.mintmark</groupId>
     <artifactId>mintmark-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
-    <relativePath>../../pom.xml</relativePath>
+    <relativePath>../../../pom.xml</relativePath>
   </parent>
 
   <artifactId>mintmark-benchmarks</artifactId>
@@ -19,7 +19,7 @@
     </dependency>
     <dependency>
       <groupId>io.mintmark</groupId>
-      <artifactId>mintmark-server</artifactId>
+      <artifactId>mintmark-cli</artifactId>
     </dependency>
     <dependency>
       <groupId>io.mintmark</groupId>

@@ -1,9 +1,11 @@
-package io.mintmark.server.cli;
+package io.mintmark.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.mintmark.server.export.IdColumn;
-import io.mintmark.server.export.Tally;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
+import io.mintmark.cli.export.IdColumn;
+import io.mintmark.cli.export.Tally;
 import io.mintmark.server.service.Explanation;
 import io.mintmark.server.service.Json;
 import java.io.File;
@@ -63,7 +65,7 @@ final class Audit extends Subcommand implements IdColumn.Listener {
         }
         Tally.Report report = all.report();
         if (json) {
-            streams.out.line(Json.audit(report, invalid).toString());
+            streams.out.line(json(report, invalid).toString());
         } else {
             print(report, streams.out);
         }
@@ -123,5 +125,24 @@ final class Audit extends Subcommand implements IdColumn.Listener {
         for (Map.Entry<Integer, Long> node : report.nodes().entrySet()) {
             out.line("node %-6s %s".formatted(node.getKey(), node.getValue()));
         }
+    }
+
+    private static JsonObject json(Tally.Report report, long invalid) {
+        JsonObject json = new JsonObject();
+        json.addProperty("ids", report.ids());
+        json.addProperty("duplicates", report.duplicates().count());
+        json.addProperty("future", report.future());
+        json.addProperty("invalid", invalid);
+        json.addProperty(
+                "smallest",
+                report.smallest() == null
+                        ? null
+                        : Long.toString(report.smallest().id()));
+        json.addProperty(
+                "largest",
+                report.largest() == null ? null : Long.toString(report.largest().id()));
+        json.add("nodes", Json.counts(report.nodes()));
+        json.add("repeated", Json.array(report.duplicates().examples(), id -> new JsonPrimitive(id.toString())));
+        return json;
     }
 }

@@ -1,7 +1,8 @@
-package io.mintmark.server.cli;
+package io.mintmark.cli;
 
 import io.mintmark.client.MintmarkClient;
 import io.mintmark.pem.Pem;
+import io.mintmark.server.service.Tokens;
 import io.netty.handler.ssl.JdkSslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslProvider;
@@ -64,8 +65,8 @@ final class ClientOptions {
                 .servers(servers.toArray(String[]::new))
                 .fallbackServers(fallbacks.toArray(String[]::new));
         Optional.ofNullable(timeout).ifPresent(builder::timeout);
-        Optional.ofNullable(token.read())
-                .ifPresent(tokens -> builder.token(tokens.get().first()));
+        Optional.ofNullable(token.file)
+                .ifPresent(file -> builder.token(Tokens.read(file).first()));
         if ((cert == null) != (key == null)) {
             throw new IllegalArgumentException("--tls-client-cert and --tls-client-key go together; give both");
         }

@@ -1,11 +1,11 @@
-package io.mintmark.server.cli;
+package io.mintmark.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
 import io.mintmark.DecodedId;
 import io.mintmark.IdFormat;
 import io.mintmark.IdWarning;
-import io.mintmark.server.export.IdColumn;
+import io.mintmark.cli.export.IdColumn;
 import io.mintmark.server.service.Explanation;
 import io.mintmark.server.service.Json;
 import java.io.IOException;

@@ -1,7 +1,7 @@
-package io.mintmark.server.cli;
+package io.mintmark.cli;
 
 import io.mintmark.IdFormat;
-import io.mintmark.server.export.IdColumn;
+import io.mintmark.cli.export.IdColumn;
 import java.io.FileInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package io.mintmark.server.cli;
+package io.mintmark.cli;
 
 import io.mintmark.IdFormat;
 import io.mintmark.Registry;

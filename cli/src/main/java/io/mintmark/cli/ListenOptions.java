@@ -1,14 +1,13 @@
-package io.mintmark.server.cli;
+package io.mintmark.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.mintmark.server.net.ServerTls;
+import io.mintmark.server.Credentials;
+import io.mintmark.server.Server;
 import io.mintmark.server.service.Access;
-import io.mintmark.server.service.Tokens;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -66,9 +65,8 @@ final class ListenOptions {
         if (drain != null && drain.compareTo(MAX_DRAIN) > 0) {
             throw new IllegalArgumentException("--drain is out of range; use 0s to 10m");
         }
-        Reloadable<Tokens> tokens = tokenOption.read();
-        Reloadable<ServerTls> tls = tls();
-        boolean mayExpose = allowAnonymous || tokens != null || clientCa != null;
+        Credentials credentials = new Credentials(tokenOption.file, tlsFiles());
+        boolean mayExpose = allowAnonymous || tokenOption.file != null || clientCa != null;
         Server.Address httpAddress = address("--listen", http, mayExpose);
         Server.Address grpcAddress = grpc == null ? null : address("--grpc-listen", grpc, mayExpose);
         Server.Address respAddress = resp == null ? null : address("--resp-listen", resp, mayExpose);
@@ -78,23 +76,21 @@ final class ListenOptions {
                 httpAddress,
                 grpcAddress,
                 respAddress,
-                new Credentials(tokens, tls),
-                new Access.Policy(tokens, clientCa != null, mayExpose || tls != null ? null : httpAddress.host()),
+                credentials,
+                new Access.Policy(
+                        credentials.tokens(), clientCa != null, mayExpose || cert != null ? null : httpAddress.host()),
                 requireNonNullElse(drain, local ? Duration.ZERO : DEFAULT_DRAIN));
     }
 
-    private @Nullable Reloadable<ServerTls> tls() {
-        Path certFile = cert;
-        Path keyFile = key;
-        if (certFile == null && keyFile == null && clientCa == null) {
+    private Credentials.@Nullable TlsFiles tlsFiles() {
+        if (cert == null && key == null && clientCa == null) {
             return null;
         }
-        if (certFile == null || keyFile == null) {
+        if (cert == null || key == null) {
             throw new IllegalArgumentException("--tls-cert and --tls-key go together"
                     + (clientCa == null ? "" : ", and --tls-client-ca needs them") + "; give both");
         }
-        List<Path> files = clientCa == null ? List.of(certFile, keyFile) : List.of(certFile, keyFile, clientCa);
-        return new Reloadable<>("the TLS files", files, () -> new ServerTls(certFile, keyFile, clientCa));
+        return new Credentials.TlsFiles(cert, key, clientCa);
     }
 
     private static Server.Address address(String option, InetSocketAddress typed, boolean mayExpose) {

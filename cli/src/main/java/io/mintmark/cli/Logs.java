@@ -1,4 +1,4 @@
-package io.mintmark.server.cli;
+package io.mintmark.cli;
 
 import com.google.common.base.Throwables;
 import com.google.gson.JsonObject;

@@ -1,4 +1,4 @@
-package io.mintmark.server.cli;
+package io.mintmark.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

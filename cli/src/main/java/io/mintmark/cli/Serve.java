@@ -1,6 +1,7 @@
-package io.mintmark.server.cli;
+package io.mintmark.cli;
 
 import io.mintmark.Mintmark;
+import io.mintmark.server.Server;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

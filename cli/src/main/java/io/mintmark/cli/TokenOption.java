@@ -1,8 +1,6 @@
-package io.mintmark.server.cli;
+package io.mintmark.cli;
 
-import io.mintmark.server.service.Tokens;
 import java.nio.file.Path;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -12,12 +10,6 @@ final class TokenOption {
             names = "--token-file",
             paramLabel = "FILE",
             description = "A file with one token a line. A box admits all of them, and a caller sends the first.")
-    private @Nullable Path file;
-
-    /** Returns null if no file is named. */
     @Nullable
-    Reloadable<Tokens> read() {
-        Path named = file;
-        return named == null ? null : new Reloadable<>("the tokens", List.of(named), () -> Tokens.read(named));
-    }
+    Path file;
 }

@@ -1,4 +1,4 @@
-package io.mintmark.server.cli;
+package io.mintmark.cli;
 
 import static java.util.Objects.requireNonNull;
 

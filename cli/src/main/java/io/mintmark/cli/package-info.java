@@ -1,5 +1,5 @@
 /** The command line. */
 @NullMarked
-package io.mintmark.server.cli;
+package io.mintmark.cli;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,4 @@
-package io.mintmark.server;
+package io.mintmark.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package io.mintmark.server.cli;
+package io.mintmark.server;
 
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -6,6 +6,7 @@ import io.mintmark.server.net.ServerTls;
 import io.mintmark.server.service.Tokens;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -15,17 +16,37 @@ import javax.net.ssl.SSLEngine;
 import org.jspecify.annotations.Nullable;
 
 /** A box's tokens and TLS files, which may change while it runs. */
-final class Credentials {
+public final class Credentials {
     private static final Logger LOG = System.getLogger("io.mintmark");
 
+    /** PEM files. With {@code clientCa}, callers need a certificate. */
+    public record TlsFiles(Path cert, Path key, @Nullable Path clientCa) {
+        private List<Path> all() {
+            return clientCa == null ? List.of(cert, key) : List.of(cert, key, clientCa);
+        }
+    }
+
+    private final @Nullable Reloadable<Tokens> tokens;
     private final @Nullable Reloadable<ServerTls> tls;
     private final List<Reloadable<?>> all;
     private boolean expired;
 
-    Credentials(@Nullable Reloadable<Tokens> tokens, @Nullable Reloadable<ServerTls> tls) {
-        this.tls = tls;
-        this.all =
-                Stream.<Reloadable<?>>of(tokens, tls).filter(Objects::nonNull).toList();
+    /** Throws {@link IllegalArgumentException} if a file cannot be used. */
+    public Credentials(@Nullable Path tokenFile, @Nullable TlsFiles tlsFiles) {
+        tokens = tokenFile == null
+                ? null
+                : new Reloadable<>("the tokens", List.of(tokenFile), () -> Tokens.read(tokenFile));
+        tls = tlsFiles == null
+                ? null
+                : new Reloadable<>(
+                        "the TLS files",
+                        tlsFiles.all(),
+                        () -> new ServerTls(tlsFiles.cert, tlsFiles.key, tlsFiles.clientCa));
+        all = Stream.<Reloadable<?>>of(tokens, tls).filter(Objects::nonNull).toList();
+    }
+
+    public @Nullable Supplier<Tokens> tokens() {
+        return tokens;
     }
 
     boolean hasTls() {

@@ -1,4 +1,4 @@
-package io.mintmark.server.cli;
+package io.mintmark.server;
 
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -84,7 +84,7 @@ final class Lifecycle implements AutoCloseable {
         try {
             LOG.log(Level.ERROR, "exiting, because " + thread.getName() + " failed", failure);
         } finally {
-            Runtime.getRuntime().halt(Main.SURROUNDINGS);
+            Runtime.getRuntime().halt(1);
         }
     }
 }

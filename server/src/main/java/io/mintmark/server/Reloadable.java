@@ -1,4 +1,4 @@
-package io.mintmark.server.cli;
+package io.mintmark.server;
 
 import java.io.IOException;
 import java.lang.System.Logger;

@@ -1,4 +1,4 @@
-package io.mintmark.server.cli;
+package io.mintmark.server;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -30,14 +30,14 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A box behind its listeners. The ports are taken first, so that a box that cannot have one leaves the registry untouched. */
-final class Server {
+public final class Server {
     private static final Logger LOG = System.getLogger("io.mintmark");
     private static final Duration RELOAD_PERIOD = Duration.ofMillis(250);
     private static final int MAX_HANG_SECONDS = 30;
 
     /** An address, with the option and the host name that the user wrote. */
-    record Address(String option, String host, InetSocketAddress socket) {
-        boolean isLoopback() {
+    public record Address(String option, String host, InetSocketAddress socket) {
+        public boolean isLoopback() {
             return socket.getAddress().isLoopbackAddress();
         }
 
@@ -47,7 +47,7 @@ final class Server {
         }
     }
 
-    record Settings(
+    public record Settings(
             Address http,
             @Nullable Address grpc,
             @Nullable Address resp,
@@ -78,7 +78,7 @@ final class Server {
     }
 
     /** Serves until a signal comes. The lease is released after the last request. */
-    static void run(Settings settings, Mintmark.Builder builder) throws IOException {
+    public static void run(Settings settings, Mintmark.Builder builder) throws IOException {
         Rejections rejections = new Rejections();
         try (Lifecycle lifecycle = new Lifecycle(settings.drain);
                 Network network = new Network(rejections)) {

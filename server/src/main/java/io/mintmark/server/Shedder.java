@@ -1,4 +1,4 @@
-package io.mintmark.server.cli;
+package io.mintmark.server;
 
 import io.mintmark.server.net.Network;
 import io.mintmark.server.service.IdService;

@@ -1,4 +1,4 @@
-package io.mintmark.server.cli;
+package io.mintmark.server;
 
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;

@@ -1,4 +1,4 @@
-package io.mintmark.server.export;
+package io.mintmark.cli.export;
 
 import static java.util.Objects.requireNonNullElse;
 

@@ -1,4 +1,4 @@
-package io.mintmark.server.export;
+package io.mintmark.cli.export;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvRecord;

@@ -1,4 +1,4 @@
-package io.mintmark.server.export;
+package io.mintmark.cli.export;
 
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -10,6 +10,7 @@ import com.baomidou.mybatisplus.core.toolkit.Sequence;
 import io.mintmark.Layout;
 import io.mintmark.spring.shop.Shop;
 import io.mintmark.testkit.Postgres;
+import io.mintmark.testkit.Project;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -53,7 +54,7 @@ class PinningRecipeTest {
     void compileTheRecipe(@TempDir Path folder) throws IOException, ClassNotFoundException {
         this.folder = folder;
         Matcher block = Pattern.compile("```java\n([^`]*class PinnedIds[^`]*)```")
-                .matcher(Files.readString(Path.of("../docs/migrating.md")));
+                .matcher(Files.readString(Project.file("docs/migrating.md")));
         assertThat(block.find()).isTrue();
         Path source = Files.writeString(folder.resolve("PinnedIds.java"), block.group(1));
         String[] arguments = {"-proc:none", "-cp", System.getProperty("java.class.path"), source.toString()};

@@ -16,7 +16,6 @@ import io.mintmark.Registry;
 import io.mintmark.Settling;
 import io.mintmark.Status;
 import io.mintmark.Totals;
-import io.mintmark.server.export.Tally;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
@@ -59,25 +58,6 @@ public final class Json {
         JsonObject json = new JsonObject();
         json.addProperty("fromId", Long.toString(range.fromId()));
         json.addProperty("toId", Long.toString(range.toId()));
-        return json;
-    }
-
-    public static JsonObject audit(Tally.Report report, long invalid) {
-        JsonObject json = new JsonObject();
-        json.addProperty("ids", report.ids());
-        json.addProperty("duplicates", report.duplicates().count());
-        json.addProperty("future", report.future());
-        json.addProperty("invalid", invalid);
-        json.addProperty(
-                "smallest",
-                report.smallest() == null
-                        ? null
-                        : Long.toString(report.smallest().id()));
-        json.addProperty(
-                "largest",
-                report.largest() == null ? null : Long.toString(report.largest().id()));
-        json.add("nodes", counts(report.nodes()));
-        json.add("repeated", array(report.duplicates().examples(), id -> new JsonPrimitive(id.toString())));
         return json;
     }
 
@@ -177,13 +157,13 @@ public final class Json {
         return json;
     }
 
-    private static JsonObject counts(Map<?, ? extends Number> counts) {
+    public static JsonObject counts(Map<?, ? extends Number> counts) {
         JsonObject json = new JsonObject();
         counts.forEach((key, count) -> json.addProperty(key.toString(), count));
         return json;
     }
 
-    private static <T> JsonArray array(List<T> items, Function<T, JsonElement> form) {
+    public static <T> JsonArray array(List<T> items, Function<T, JsonElement> form) {
         JsonArray json = new JsonArray();
         items.forEach(item -> json.add(form.apply(item)));
         return json;

@@ -2,6 +2,7 @@ package io.mintmark.kubernetes;
 
 import io.mintmark.testkit.KubeApiServer;
 import io.mintmark.testkit.LossContract;
+import io.mintmark.testkit.Project;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -14,7 +15,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 /** One at a time: two API servers and their boxes leave two cores no time for renewals. */
 @Execution(ExecutionMode.SAME_THREAD)
 class KubernetesLossTest extends LossContract {
-    private static final Path ROLE = Path.of("../deploy/kubernetes/role.yaml");
+    private static final Path ROLE = Project.file("deploy/kubernetes/role.yaml");
 
     @TempDir
     Path folder;

@@ -16,6 +16,7 @@ import io.mintmark.testkit.Await;
 import io.mintmark.testkit.EtcdCluster;
 import io.mintmark.testkit.KubeApiServer;
 import io.mintmark.testkit.LibraryBox;
+import io.mintmark.testkit.Project;
 import io.mintmark.testkit.RegistryServer;
 import io.mintmark.testkit.Relay;
 import io.mintmark.testkit.SelfSigned;
@@ -43,7 +44,7 @@ class KubernetesStoreTest extends ServerStoreContract {
 
     @BeforeAll
     void startCluster(@TempDir Path folder) throws IOException {
-        cluster = new KubeApiServer(folder, Path.of("../deploy/kubernetes/role.yaml"));
+        cluster = new KubeApiServer(folder, Project.file("deploy/kubernetes/role.yaml"));
     }
 
     @Override

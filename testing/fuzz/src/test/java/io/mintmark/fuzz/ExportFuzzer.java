@@ -2,7 +2,7 @@ package io.mintmark.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mintmark.server.export.IdColumn;
+import io.mintmark.cli.export.IdColumn;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

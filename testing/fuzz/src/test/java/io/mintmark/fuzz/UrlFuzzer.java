@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mintmark.store.ClusterUrl;
 import io.mintmark.store.RegistryUrl;
+import io.mintmark.store.StoreException;
 import java.net.URLEncoder;
 import java.util.List;
 
@@ -17,7 +18,7 @@ public final class UrlFuzzer {
 
     private UrlFuzzer() {}
 
-    public static void fuzzerTestOneInput(byte[] input) {
+    public static void fuzzerTestOneInput(byte[] input) throws StoreException {
         String text = new String(input, UTF_8);
         // The first two would have the parser read the machine's own files and environment.
         if (text.contains("password-file") || text.contains("password-env") || text.contains("zq7")) {

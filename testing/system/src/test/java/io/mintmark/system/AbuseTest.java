@@ -1,4 +1,4 @@
-package io.mintmark.server;
+package io.mintmark.system;
 
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;

@@ -1,4 +1,4 @@
-package io.mintmark.server;
+package io.mintmark.system;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -10,7 +10,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import org.junit.jupiter.api.Test;
 
-/** The shape of all published modules. It is checked here because the server depends on them all. */
+/** The shape of all published modules. It is checked here because the command line depends on them all. */
 class ArchitectureTest {
     private static final String[] CORE_INTERNALS = {
         "io.mintmark.clock", "io.mintmark.mint", "io.mintmark.lease", "io.mintmark.keeper", "io.mintmark.file"
@@ -24,6 +24,7 @@ class ArchitectureTest {
         "io.mintmark.micrometer",
         "io.mintmark.client",
         "io.mintmark.server..",
+        "io.mintmark.cli..",
         "io.mintmark.v1"
     };
     private static final JavaClasses CLASSES = new ClassFileImporter()

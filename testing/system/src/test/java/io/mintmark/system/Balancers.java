@@ -1,9 +1,10 @@
-package io.mintmark.server;
+package io.mintmark.system;
 
 import io.mintmark.testkit.Await;
 import io.mintmark.testkit.Child;
 import io.mintmark.testkit.Ports;
 import io.mintmark.testkit.Programs;
+import io.mintmark.testkit.Project;
 import io.mintmark.testkit.SelfSigned;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -72,7 +73,7 @@ final class Balancers implements AutoCloseable {
     }
 
     private static String read(String file, FullBox a, FullBox b, Path ca) throws IOException {
-        String text = place(place(Files.readString(Path.of("../deploy/failover", file)), "box-a", a), "box-b", b);
+        String text = place(place(Files.readString(Project.file("deploy/failover/" + file)), "box-a", a), "box-b", b);
         return ca == null
                 ? text
                 : text.replaceAll("# (default-server|proxy_ssl)", "$1")

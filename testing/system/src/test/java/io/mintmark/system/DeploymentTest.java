@@ -1,4 +1,4 @@
-package io.mintmark.server;
+package io.mintmark.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -12,6 +12,7 @@ import io.mintmark.testkit.Http;
 import io.mintmark.testkit.KubeApiServer;
 import io.mintmark.testkit.Ports;
 import io.mintmark.testkit.Programs;
+import io.mintmark.testkit.Project;
 import io.mintmark.testkit.SelfSigned;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The files under {@code deploy}, against the programs that read them. */
 class DeploymentTest {
-    private static final Path DEPLOY = Path.of("../deploy").toAbsolutePath();
+    private static final Path DEPLOY = Project.file("deploy");
 
     @TempDir
     Path folder;

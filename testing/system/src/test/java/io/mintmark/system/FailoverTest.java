@@ -1,4 +1,4 @@
-package io.mintmark.server;
+package io.mintmark.system;
 
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MINUTES;
@@ -13,6 +13,7 @@ import io.mintmark.client.MintmarkClient;
 import io.mintmark.pem.Pem;
 import io.mintmark.testkit.Await;
 import io.mintmark.testkit.Child;
+import io.mintmark.testkit.Project;
 import io.mintmark.testkit.SelfSigned;
 import io.mintmark.testkit.SteppedClock;
 import io.mintmark.v1.NextIdRequest;
@@ -139,7 +140,7 @@ class FailoverTest {
                                 .build())
                 .defaultServiceConfig(new Gson()
                         .fromJson(
-                                Files.readString(Path.of("../deploy/failover/grpc-service-config.json")),
+                                Files.readString(Project.file("deploy/failover/grpc-service-config.json")),
                                 new TypeToken<Map<String, ?>>() {}))
                 .build();
         running.add(channel::shutdownNow);
@@ -190,8 +191,8 @@ class FailoverTest {
                                 setUp.formatted(port), CALLS_A_SECOND_EACH)));
     }
 
+    @SuppressWarnings("JdkObsolete") // Two threads use the buffer.
     private void call(String name, LongSupplier ids) {
-        @SuppressWarnings("JdkObsolete") // Two threads use it.
         StringBuffer output = new StringBuffer();
         callers.put(name, output::toString);
         var unused = threads.scheduleAtFixedRate(

@@ -1,4 +1,4 @@
-package io.mintmark.server;
+package io.mintmark.system;
 
 import io.grpc.ChannelCredentials;
 import io.grpc.Grpc;

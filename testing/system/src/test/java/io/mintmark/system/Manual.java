@@ -1,17 +1,17 @@
-package io.mintmark.server;
+package io.mintmark.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mintmark.testkit.Project;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 
 /** A page of the manual, or a part of one, whose examples a test runs as they are written. */
 record Manual(String text) {
     static Manual page(String name) throws IOException {
-        return new Manual(Files.readString(Path.of("../docs/" + name + ".md")));
+        return new Manual(Files.readString(Project.file("docs/" + name + ".md")));
     }
 
     Manual section(String heading) {

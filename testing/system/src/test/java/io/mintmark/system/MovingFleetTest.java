@@ -1,4 +1,4 @@
-package io.mintmark.server;
+package io.mintmark.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,6 +15,7 @@ import io.mintmark.testkit.EtcdCluster;
 import io.mintmark.testkit.KubeApiServer;
 import io.mintmark.testkit.Ports;
 import io.mintmark.testkit.Postgres;
+import io.mintmark.testkit.Project;
 import io.mintmark.testkit.Spans;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -52,7 +53,7 @@ class MovingFleetTest {
 
     @Test
     void fromOneNamespaceToAnother() throws Exception {
-        Path role = Path.of("../deploy/kubernetes/role.yaml").toAbsolutePath();
+        Path role = Project.file("deploy/kubernetes/role.yaml");
         try (KubeApiServer cluster = new KubeApiServer(folder, role)) {
             cluster.kubectl("create", "namespace", "other");
             cluster.kubectl("-n", "other", "apply", "-f", role.toString());

@@ -1,4 +1,4 @@
-package io.mintmark.server;
+package io.mintmark.system;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,6 +17,7 @@ import io.mintmark.Layout;
 import io.mintmark.testkit.Await;
 import io.mintmark.testkit.Child;
 import io.mintmark.testkit.Http;
+import io.mintmark.testkit.Project;
 import io.mintmark.testkit.Together;
 import io.mintmark.v1.IdServiceGrpc;
 import io.mintmark.v1.NextIdRequest;
@@ -304,7 +305,7 @@ class ProtocolsTest {
     void theDocumentedExamplesWork(String language) throws IOException {
         for (String example : Manual.page("clients").blocks(language)) {
             Files.copy(
-                    Path.of("../proto/mintmark/v1/id_service.proto"),
+                    Project.file("proto/mintmark/v1/id_service.proto"),
                     folder.resolve("id_service.proto"),
                     StandardCopyOption.REPLACE_EXISTING);
             Map<String, Integer> ports =

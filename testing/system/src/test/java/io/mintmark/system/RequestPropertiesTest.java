@@ -1,11 +1,10 @@
-package io.mintmark.server.http;
+package io.mintmark.system;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
-import io.mintmark.server.Wire;
 import io.mintmark.testkit.BoxProcess;
 import io.mintmark.testkit.Scratch;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package io.mintmark.server;
+package io.mintmark.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,6 +13,7 @@ import io.mintmark.testkit.Child;
 import io.mintmark.testkit.Ports;
 import io.mintmark.testkit.Postgres;
 import io.mintmark.testkit.Programs;
+import io.mintmark.testkit.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -161,7 +162,8 @@ class SecondRegistryTest {
                         .map(line -> line.replace("} 1.0", ",instance=\"" + box.port() + "\"}"))
                         .collect(Collectors.joining("", "{series: '", "', values: 1x5}")))
                 .collect(Collectors.joining(", "));
-        Files.writeString(folder.resolve("test.yml"), """
+        Files.writeString(
+                folder.resolve("test.yml"), """
                 rule_files: [%s]
                 tests:
                   - interval: 1m
@@ -170,8 +172,7 @@ class SecondRegistryTest {
                       - eval_time: 5m
                         expr: count(ALERTS{alertstate="firing",alertname="MintmarkRegistrySplit"}) or vector(0)
                         exp_samples: [{value: %d}]
-                """.formatted(
-                        Path.of("../deploy/monitoring/alerts.yml").toAbsolutePath(), series, times));
+                """.formatted(Project.file("deploy/monitoring/alerts.yml"), series, times));
         assertThat(Child.run(
                         folder, Programs.find("promtool", "apt-get install prometheus"), "test", "rules", "test.yml"))
                 .contains("SUCCESS");

@@ -1,6 +1,6 @@
-package io.mintmark.server;
+package io.mintmark.system;
 
-import static io.mintmark.server.FullBox.stub;
+import static io.mintmark.system.FullBox.stub;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,4 @@
-package io.mintmark.server;
+package io.mintmark.system;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +10,7 @@ import io.mintmark.Layout;
 import io.mintmark.client.MintmarkClient;
 import io.mintmark.testkit.Await;
 import io.mintmark.testkit.Child;
+import io.mintmark.testkit.Project;
 import io.mintmark.testkit.SteppedClock;
 import io.mintmark.v1.IdServiceGrpc;
 import io.mintmark.v1.NextIdRequest;
@@ -92,7 +93,7 @@ class SheddingTest {
     @Test
     void theManualsExamplesReachTheOtherBox() throws IOException {
         for (String file : List.of("proto/mintmark/v1/id_service.proto", "deploy/failover/grpc-service-config.json")) {
-            Files.copy(Path.of("..", file), folder.resolve(Path.of(file).getFileName()));
+            Files.copy(Project.file(file), folder.resolve(Path.of(file).getFileName()));
         }
         Manual page = Manual.page("failover");
         try (Balancers balancers = new Balancers(folder, first, second, null)) {

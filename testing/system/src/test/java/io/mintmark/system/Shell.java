@@ -1,4 +1,4 @@
-package io.mintmark.server;
+package io.mintmark.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,7 +17,7 @@ final class Shell {
         Map<String, String> environment = new HashMap<>(variables);
         environment.put("JAVA", System.getProperty("java.home") + "/bin/java");
         environment.put("CLASSPATH", System.getProperty("java.class.path"));
-        String script = "mintmark() { \"$JAVA\" io.mintmark.server.cli.Main \"$@\"; }\n" + commands;
+        String script = "mintmark() { \"$JAVA\" io.mintmark.cli.Main \"$@\"; }\n" + commands;
         try (Child shell = Child.start(folder, List.of("sh", "-ec", script), environment)) {
             assertThat(shell.exitStatus()).as(() -> commands + shell.output()).isZero();
             return shell.output();

@@ -1,4 +1,4 @@
-package io.mintmark.server;
+package io.mintmark.system;
 
 import io.mintmark.testkit.Child;
 import io.mintmark.testkit.Programs;

@@ -1,4 +1,4 @@
-package io.mintmark.server;
+package io.mintmark.system;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 

@@ -19,7 +19,7 @@ public record BoxProcess(Child process, int port) implements AutoCloseable {
 
     /** Starts any command of the command line. */
     public static Child mintmark(Path folder, Map<String, String> environment, List<String> arguments) {
-        return Child.java(folder, environment, "io.mintmark.server.cli.Main", arguments);
+        return Child.java(folder, environment, "io.mintmark.cli.Main", arguments);
     }
 
     public BoxProcess ready() {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Starts boxes and their peers on loopback, and ends them all when it is closed. */
 final class Servers implements AutoCloseable {
     static final String LAUNCHER =
-            Path.of("mintmark-server/target/bin/mintmark").toAbsolutePath().toString();
+            Path.of("cli/target/bin/mintmark").toAbsolutePath().toString();
 
     /** A server's process and its first port. */
     record Server(Child process, int port) {

@@ -4,8 +4,8 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.mintmark.cli.export.Repeats;
 import io.mintmark.client.MintmarkClient;
-import io.mintmark.server.export.Repeats;
 import io.mintmark.testkit.EtcdCluster;
 import io.mintmark.testkit.Http;
 import java.io.IOException;
