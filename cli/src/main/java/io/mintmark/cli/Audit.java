@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
+import io.mintmark.cli.export.AuditStats;
 import io.mintmark.cli.export.IdColumn;
-import io.mintmark.cli.export.Tally;
-import io.mintmark.server.service.Explanation;
+import io.mintmark.server.service.ExplainedId;
 import io.mintmark.server.service.Json;
 import java.io.File;
 import java.io.IOException;
@@ -26,7 +26,7 @@ import picocli.CommandLine.Parameters;
                 "Checks exported IDs for duplicates, and shows which node ids made them. Exits with 1 if it finds a duplicate.")
 final class Audit extends Subcommand implements IdColumn.Listener {
     private static final int DUPLICATES = 1;
-    private static final int MOST_COMPLAINTS = 100;
+    private static final int MAX_ERRORS_SHOWN = 100;
     private static final long PROGRESS_BYTES = 16 << 20;
     private static final String ERASE_LINE = "\r\033[K";
 
@@ -42,16 +42,16 @@ final class Audit extends Subcommand implements IdColumn.Listener {
     @Option(names = "--json", description = "Print one JSON object.")
     private boolean json;
 
-    private @Nullable Tally tally;
+    private @Nullable AuditStats stats;
     private String file = "";
     private long invalid;
     private long shownBytes;
 
     @Override
     int run(Main streams) throws IOException {
-        Tally all =
-                new Tally(input.layout, Explanation.now(), Runtime.getRuntime().maxMemory());
-        tally = all;
+        AuditStats all = new AuditStats(
+                input.layout, ExplainedId.now(), Runtime.getRuntime().maxMemory());
+        stats = all;
         try {
             for (String each : files) {
                 file = each;
@@ -63,19 +63,19 @@ final class Audit extends Subcommand implements IdColumn.Listener {
         } finally {
             onTerminal("");
         }
-        Tally.Report report = all.report();
+        AuditStats.Report report = all.report();
         if (json) {
             streams.out.line(json(report, invalid).toString());
         } else {
             print(report, streams.out);
         }
-        return report.duplicates().count() > 0 ? DUPLICATES : invalid > 0 ? Main.MISTAKE : 0;
+        return report.duplicates().count() > 0 ? DUPLICATES : invalid > 0 ? Main.EXIT_USAGE : 0;
     }
 
     @Override
     public void id(long id, long line) {
         try {
-            requireNonNull(tally).add(id);
+            requireNonNull(stats).add(id);
         } catch (IllegalArgumentException e) {
             bad(String.valueOf(e.getMessage()), line);
         }
@@ -83,12 +83,12 @@ final class Audit extends Subcommand implements IdColumn.Listener {
 
     @Override
     public void bad(String problem, long line) {
-        if (++invalid <= MOST_COMPLAINTS) {
+        if (++invalid <= MAX_ERRORS_SHOWN) {
             onTerminal("");
             streams()
                     .err
                     .println("mintmark: " + file + ": line " + line + ": " + problem
-                            + (invalid == MOST_COMPLAINTS ? " (further ones are only counted)" : ""));
+                            + (invalid == MAX_ERRORS_SHOWN ? " (further ones are only counted)" : ""));
         }
     }
 
@@ -108,7 +108,7 @@ final class Audit extends Subcommand implements IdColumn.Listener {
         }
     }
 
-    private void print(Tally.Report report, Output out) throws IOException {
+    private void print(AuditStats.Report report, Output out) throws IOException {
         out.line("ids         " + report.ids());
         out.line("duplicates  " + report.duplicates().count());
         for (long id : report.duplicates().examples()) {
@@ -127,7 +127,7 @@ final class Audit extends Subcommand implements IdColumn.Listener {
         }
     }
 
-    private static JsonObject json(Tally.Report report, long invalid) {
+    private static JsonObject json(AuditStats.Report report, long invalid) {
         JsonObject json = new JsonObject();
         json.addProperty("ids", report.ids());
         json.addProperty("duplicates", report.duplicates().count());

@@ -6,7 +6,7 @@ import io.mintmark.DecodedId;
 import io.mintmark.IdFormat;
 import io.mintmark.IdWarning;
 import io.mintmark.cli.export.IdColumn;
-import io.mintmark.server.service.Explanation;
+import io.mintmark.server.service.ExplainedId;
 import io.mintmark.server.service.Json;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
         name = "decode",
         description = "Explains IDs from the arguments, a file or standard input. It needs no registry.")
 final class Decode extends Subcommand implements IdColumn.Listener {
-    private static final int MOST_WARNINGS_OF_A_KIND = 10;
+    private static final int MAX_WARNINGS_OF_A_KIND = 10;
 
     @Parameters(paramLabel = "ID", description = "In decimal, or as 13 base32 characters.")
     private List<String> ids = new ArrayList<>();
@@ -59,7 +59,7 @@ final class Decode extends Subcommand implements IdColumn.Listener {
     @Override
     public void id(long id, long line) throws IOException {
         try {
-            Explanation explained = Explanation.of(id, input.layout);
+            ExplainedId explained = ExplainedId.of(id, input.layout);
             streams().out.line(json ? Json.decoded(explained).toString() : sentence(explained.id()));
             explained.warnings().forEach(warning -> warn(id, warning));
         } catch (IllegalArgumentException e) {
@@ -71,16 +71,16 @@ final class Decode extends Subcommand implements IdColumn.Listener {
     @Override
     public void bad(String problem, long line) {
         streams().err.println("mintmark: " + (line == 0 ? "" : "line " + line + ": ") + problem);
-        status = Main.MISTAKE;
+        status = Main.EXIT_USAGE;
     }
 
     private void warn(long id, IdWarning warning) {
         int count = warned.merge(warning, 1, Integer::sum);
-        if (count <= MOST_WARNINGS_OF_A_KIND) {
+        if (count <= MAX_WARNINGS_OF_A_KIND) {
             streams()
                     .err
                     .println("mintmark: warning: " + id + ": " + warning.message()
-                            + (count == MOST_WARNINGS_OF_A_KIND ? " (further ones show only with --json)" : ""));
+                            + (count == MAX_WARNINGS_OF_A_KIND ? " (further ones show only with --json)" : ""));
         }
     }
 

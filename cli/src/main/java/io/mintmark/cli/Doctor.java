@@ -39,7 +39,7 @@ final class Doctor extends Subcommand {
             if (boxes.isGiven()) {
                 boolean readable =
                         checks.stream().anyMatch(check -> check.name().equals("registry") && check.holds());
-                checks.addAll(new FleetCheckup(boxes, readable ? registry : null).run());
+                checks.addAll(new FleetChecks(boxes, readable ? registry : null).run());
             }
         }
         for (Check check : checks) {
@@ -47,7 +47,7 @@ final class Doctor extends Subcommand {
             String line = "%-4s  %s: %s".formatted(check.holds() ? "ok" : "FAIL", check.name(), check.detail());
             streams.out.line(json ? Json.check(check).toString() : line.replaceAll("\\p{Cc}", " "));
         }
-        return checks.stream().allMatch(Check::holds) ? 0 : Main.SURROUNDINGS;
+        return checks.stream().allMatch(Check::holds) ? 0 : Main.EXIT_FAILURE;
     }
 
     private @Nullable Registry openRegistry() {

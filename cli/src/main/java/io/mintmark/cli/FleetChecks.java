@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The checks of running boxes: each by itself, and that no two of them, or a box and the store, can mint the same ID. */
-final class FleetCheckup {
+final class FleetChecks {
     // After a fence, every box that can reach its store reports the new era within 10 s.
     private static final long PATIENCE_NANOS = SECONDS.toNanos(15);
     private static final long POLL_MILLIS = 500;
@@ -38,7 +38,7 @@ final class FleetCheckup {
     private final @Nullable Registry registry;
     private boolean undecided;
 
-    FleetCheckup(ClientOptions boxes, @Nullable Registry registry) throws IOException {
+    FleetChecks(ClientOptions boxes, @Nullable Registry registry) throws IOException {
         this.boxes = boxes.builder();
         this.registry = registry;
     }

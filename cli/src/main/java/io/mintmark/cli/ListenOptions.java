@@ -22,7 +22,7 @@ final class ListenOptions {
             names = "--listen",
             paramLabel = "HOST:PORT",
             description = "Where to serve HTTP (default: 127.0.0.1:7410).")
-    private InetSocketAddress http = Values.address("127.0.0.1:7410");
+    private InetSocketAddress http = OptionParsers.address("127.0.0.1:7410");
 
     @Option(names = "--grpc-listen", paramLabel = "HOST:PORT", description = "Where to serve gRPC (default: nowhere).")
     private @Nullable InetSocketAddress grpc;

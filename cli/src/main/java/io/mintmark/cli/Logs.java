@@ -27,7 +27,7 @@ final class Logs {
     }
 
     /** Ignores the reset that the JVM makes at SIGTERM, which would silence the release of the lease. */
-    public static final class Lasting extends LogManager {
+    public static final class NoResetLogManager extends LogManager {
         @Override
         public void reset() {}
     }
@@ -40,7 +40,7 @@ final class Logs {
     private Logs() {}
 
     static void install() {
-        System.setProperty("java.util.logging.manager", Lasting.class.getName());
+        System.setProperty("java.util.logging.manager", NoResetLogManager.class.getName());
         Logger root = Logger.getLogger("");
         Stream.of(root.getHandlers()).forEach(root::removeHandler);
         root.addHandler(handler());
@@ -57,7 +57,7 @@ final class Logs {
     }
 
     /** The line that says why the process ends. */
-    static String lastWords(Exception failure) {
+    static String fatalLine(Exception failure) {
         String message = String.valueOf(failure.getMessage());
         LogRecord event = new LogRecord(Level.SEVERE, message);
         event.setThrown(debug ? failure : null);

@@ -47,11 +47,11 @@ import picocli.CommandLine.ParameterException;
         footer = {
             "",
             "Every option can be set as an environment variable: --node-id is MINTMARK_NODE_ID.",
-            "Exit status: 0 done, 1 the surroundings said no, 2 wrong arguments or input."
+            "Exit status: 0 done, 1 a failure at run time, 2 wrong arguments or input."
         })
 public final class Main {
-    static final int SURROUNDINGS = 1;
-    static final int MISTAKE = 2;
+    static final int EXIT_FAILURE = 1;
+    static final int EXIT_USAGE = 2;
 
     @CommandLine.Option(
             names = "--log-level",
@@ -88,10 +88,10 @@ public final class Main {
                 .setErr(err)
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
-                .setDefaultValueProvider(argument -> Values.fromEnvironment(argument, environment))
-                .registerConverter(Duration.class, Values.converter(Values::duration))
-                .registerConverter(Layout.class, Values.converter(Layout::parse))
-                .registerConverter(InetSocketAddress.class, Values.converter(Values::address))
+                .setDefaultValueProvider(argument -> OptionParsers.fromEnvironment(argument, environment))
+                .registerConverter(Duration.class, OptionParsers.converter(OptionParsers::duration))
+                .registerConverter(Layout.class, OptionParsers.converter(Layout::parse))
+                .registerConverter(InetSocketAddress.class, OptionParsers.converter(OptionParsers::address))
                 .setExecutionStrategy(parsed -> execute(parsed, environment))
                 .setParameterExceptionHandler(Main::onWrongArguments)
                 .setExecutionExceptionHandler((failure, command, parsed) -> onFailure(failure, err))
@@ -114,12 +114,13 @@ public final class Main {
         CommandLine command = mistake.getCommandLine();
         if (args.length == 0) {
             command.usage(command.getErr());
-            return MISTAKE;
+            return EXIT_USAGE;
         }
-        command.getErr().println("mintmark: " + Values.withoutPasswords(String.valueOf(mistake.getMessage()), args));
+        command.getErr()
+                .println("mintmark: " + OptionParsers.withoutPasswords(String.valueOf(mistake.getMessage()), args));
         CommandLine.UnmatchedArgumentException.printSuggestions(mistake, command.getErr());
         command.getErr().println("See: " + command.getCommandSpec().qualifiedName() + " --help");
-        return MISTAKE;
+        return EXIT_USAGE;
     }
 
     private static int onFailure(Exception failure, PrintWriter err) throws Exception {
@@ -133,8 +134,8 @@ public final class Main {
                 || failure instanceof IOException)) {
             throw failure;
         }
-        err.println(Logs.lastWords(failure));
-        return mistake ? MISTAKE : SURROUNDINGS;
+        err.println(Logs.fatalLine(failure));
+        return mistake ? EXIT_USAGE : EXIT_FAILURE;
     }
 
     static final class Version implements CommandLine.IVersionProvider {

@@ -18,7 +18,7 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads the values of options as people write them. */
-final class Values {
+final class OptionParsers {
     private static final Pattern DURATION = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,3})?) ?(ms|s|m|h)");
     private static final Map<String, Integer> UNIT_MILLIS = Map.of("ms", 1, "s", 1000, "m", 60_000, "h", 3_600_000);
     private static final Pattern ADDRESS = Pattern.compile("(\\[[\\p{XDigit}:.]+]|[\\w.-]+):(\\d{1,5})");
@@ -26,7 +26,7 @@ final class Values {
     private static final Map<String, String> SWITCHES =
             Map.of("1", "true", "yes", "true", "on", "true", "0", "false", "no", "false", "off", "false");
 
-    private Values() {}
+    private OptionParsers() {}
 
     static Duration duration(String text) {
         Matcher parts = DURATION.matcher(text.strip().toLowerCase(Locale.ROOT));

@@ -2,7 +2,7 @@ package io.mintmark.cli;
 
 import io.mintmark.IdRange;
 import io.mintmark.server.service.Json;
-import io.mintmark.server.service.Moments;
+import io.mintmark.server.service.TimeParser;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +43,7 @@ final class Range extends Subcommand {
         if (ends.size() != 2) {
             throw new IllegalArgumentException("give two dates or times, such as: range 2027-01-01 '2027-01-01 14:30'");
         }
-        IdRange range = options.layout.range(Moments.parse(ends.get(0), zone), Moments.parse(ends.get(1), zone));
+        IdRange range = options.layout.range(TimeParser.parse(ends.get(0), zone), TimeParser.parse(ends.get(1), zone));
         streams.out.line(json ? Json.range(range).toString() : "id >= " + range.fromId() + " AND id < " + range.toId());
         return 0;
     }

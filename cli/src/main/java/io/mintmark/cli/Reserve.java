@@ -30,8 +30,11 @@ final class Reserve extends Subcommand {
 
     @Override
     int run(Main streams) throws IOException {
-        List<Integer> nodeIds =
-                ranges.stream().flatMapToInt(Values::nodeIds).distinct().boxed().toList();
+        List<Integer> nodeIds = ranges.stream()
+                .flatMapToInt(OptionParsers::nodeIds)
+                .distinct()
+                .boxed()
+                .toList();
         try (Registry registry = options.builder().openRegistry()) {
             Registry.Description described = undo ? registry.unreserve(nodeIds) : registry.reserve(nodeIds);
             for (String range : ranges) {

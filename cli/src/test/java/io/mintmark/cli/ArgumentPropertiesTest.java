@@ -95,7 +95,7 @@ class ArgumentPropertiesTest {
     @Property
     void anyTextIsADurationOrIsExplained(@ForAll("values") String text) {
         try {
-            assertThat(Values.duration(text)).isGreaterThanOrEqualTo(Duration.ZERO);
+            assertThat(OptionParsers.duration(text)).isGreaterThanOrEqualTo(Duration.ZERO);
         } catch (IllegalArgumentException e) {
             assertThat(e).hasMessageContaining("is not a duration");
         }
@@ -104,7 +104,7 @@ class ArgumentPropertiesTest {
     @Property
     void anyTextIsAnAddressOrIsExplained(@ForAll("values") String text) {
         try {
-            InetSocketAddress address = Values.address(text);
+            InetSocketAddress address = OptionParsers.address(text);
             assertThat(text).contains(address.getHostString() + ":");
         } catch (IllegalArgumentException e) {
             assertThat(e).hasMessageContaining("is not HOST:PORT");

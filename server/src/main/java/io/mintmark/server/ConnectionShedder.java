@@ -7,7 +7,7 @@ import java.lang.System.Logger.Level;
 import java.time.Duration;
 
 /** Sends a box's idle callers away, once, when it has been unable to mint for a second. A refusal does so for the rest. */
-final class Shedder implements Runnable {
+final class ConnectionShedder implements Runnable {
     static final Duration PERIOD = Duration.ofMillis(100);
     private static final Logger LOG = System.getLogger("io.mintmark");
     private static final int RUNS_BEFORE_SHEDDING = 10;
@@ -16,7 +16,7 @@ final class Shedder implements Runnable {
     private final Network network;
     private long unreadyRuns;
 
-    Shedder(IdService service, Network network) {
+    ConnectionShedder(IdService service, Network network) {
         this.service = service;
         this.network = network;
     }

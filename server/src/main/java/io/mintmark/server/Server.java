@@ -13,13 +13,13 @@ import io.mintmark.server.http.Routes;
 import io.mintmark.server.net.Network;
 import io.mintmark.server.net.ServerTls;
 import io.mintmark.server.net.Watchdog;
-import io.mintmark.server.resp.RespConversation;
+import io.mintmark.server.resp.RespHandler;
 import io.mintmark.server.service.Access;
 import io.mintmark.server.service.IdService;
 import io.mintmark.server.service.Metrics;
 import io.mintmark.server.service.RecentAlarms;
 import io.mintmark.server.service.Rejections;
-import io.mintmark.server.service.Traffic;
+import io.mintmark.server.service.RequestMetrics;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -99,7 +99,7 @@ public final class Server {
                 address -> network.listen(
                         address,
                         credentials.engines(ServerTls::newHttpEngine),
-                        () -> requireNonNull(routes).newConversation()));
+                        () -> requireNonNull(routes).newHandler()));
         if (settings.resp != null) {
             bind(
                     settings.resp,
@@ -107,7 +107,7 @@ public final class Server {
                     address -> network.listen(
                             address,
                             credentials.engines(ServerTls::newEngine),
-                            () -> new RespConversation(requireNonNull(service), access)));
+                            () -> new RespHandler(requireNonNull(service), access)));
         }
         if (settings.grpc != null) {
             bind(settings.grpc, "grpc", address -> {
@@ -130,16 +130,16 @@ public final class Server {
     }
 
     private void serve(Mintmark box, Lifecycle lifecycle) {
-        Traffic traffic = new Traffic();
-        try (Metrics metrics = new Metrics(box, rejections, traffic, this::bindMeters);
+        RequestMetrics requestMetrics = new RequestMetrics();
+        try (Metrics metrics = new Metrics(box, rejections, requestMetrics, this::bindMeters);
                 Timers timers = new Timers()) {
-            IdService ids = new IdService(box, rejections, alarms, traffic);
+            IdService ids = new IdService(box, rejections, alarms, requestMetrics);
             service = ids;
             routes = new Routes(ids, access, metrics::scrape);
             if (grpc != null) {
-                timers.every(Shedder.PERIOD, "health", grpc.serve(ids, access));
+                timers.every(ConnectionShedder.PERIOD, "health", grpc.serve(ids, access));
             }
-            timers.every(Shedder.PERIOD, "shedder", new Shedder(ids, network));
+            timers.every(ConnectionShedder.PERIOD, "shedder", new ConnectionShedder(ids, network));
             timers.every(RELOAD_PERIOD, "reload", settings.credentials::poll);
             timers.every(Duration.ofSeconds(1), "watchdog", new Watchdog(network.loops(), MAX_HANG_SECONDS));
             network.open();

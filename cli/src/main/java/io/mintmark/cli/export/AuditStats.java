@@ -14,7 +14,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What an audit learns of the IDs that it has read. */
-public final class Tally {
+public final class AuditStats {
     private static final long SPARE_BYTES = 64L << 20;
     private static final double BYTES_PER_ID = 8.1;
 
@@ -23,13 +23,13 @@ public final class Tally {
     private final long capacity;
     private final Map<Integer, long[]> countByNode = new HashMap<>();
     // Dropped when the heap is too small. The count goes on, to say how large it has to be.
-    private @Nullable Repeats repeats = new Repeats();
+    private @Nullable DuplicateFinder repeats = new DuplicateFinder();
     private long ids;
     private long future;
     private long smallest = Long.MAX_VALUE;
     private long largest;
 
-    public Tally(Layout layout, Instant now, long heapBytes) {
+    public AuditStats(Layout layout, Instant now, long heapBytes) {
         this.layout = layout;
         this.now = now;
         this.capacity = (long) (Math.max(heapBytes - SPARE_BYTES, heapBytes / 4) / BYTES_PER_ID);
@@ -79,7 +79,7 @@ public final class Tally {
      */
     public record Report(
             long ids,
-            Repeats.Found duplicates,
+            DuplicateFinder.Found duplicates,
             long future,
             @Nullable DecodedId smallest,
             @Nullable DecodedId largest,

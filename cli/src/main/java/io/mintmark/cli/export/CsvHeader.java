@@ -19,15 +19,15 @@ import org.jspecify.annotations.Nullable;
  * @param line 0 if the file is a plain list
  * @param width how many cells it has
  */
-record Heading(String name, char separator, long line, int index, int width) {
-    static final int LONGEST_ROW = 1 << 22;
+record CsvHeader(String name, char separator, long line, int index, int width) {
+    static final int MAX_ROW_LENGTH = 1 << 22;
     static final int BUFFER_BYTES = 1 << 16;
 
     // A tab comes first, since it is the least likely to cut a single column in two.
     private static final String SEPARATORS = "\t,;";
     private static final String WRAPPING = " \t\u00A0\uFEFF\"'=,;";
     // A plain list's line is one cell, so its separator is one that text does not have.
-    private static final Heading ABSENT = new Heading("id", '\0', 0, 0, 1);
+    private static final CsvHeader ABSENT = new CsvHeader("id", '\0', 0, 0, 1);
 
     boolean isAbsent() {
         return line == 0;
@@ -47,13 +47,13 @@ record Heading(String name, char separator, long line, int index, int width) {
         return head.toByteArray();
     }
 
-    static Heading find(byte[] head, @Nullable String column) {
+    static CsvHeader find(byte[] head, @Nullable String column) {
         String name = bare(requireNonNullElse(column, ABSENT.name));
-        Optional<Heading> found = SEPARATORS
+        Optional<CsvHeader> found = SEPARATORS
                 .chars()
                 .mapToObj(separator -> under((char) separator, head, name))
                 .flatMap(Optional::stream)
-                .min(Comparator.comparingLong(Heading::line).thenComparingInt(heading -> -heading.width));
+                .min(Comparator.comparingLong(CsvHeader::line).thenComparingInt(header -> -header.width));
         if (found.isEmpty() && column != null) {
             throw new IllegalArgumentException("no row of the first " + BUFFER_BYTES / 1024 + " KB has a column named '"
                     + name + "' between commas, semicolons or tabs; check --column");
@@ -68,7 +68,7 @@ record Heading(String name, char separator, long line, int index, int width) {
                 .allowExtraFields(true)
                 .allowMissingFields(true)
                 .allowExtraCharsAfterClosingQuote(true)
-                .maxBufferSize(LONGEST_ROW)
+                .maxBufferSize(MAX_ROW_LENGTH)
                 .ofCsvRecord(in);
     }
 
@@ -90,7 +90,7 @@ record Heading(String name, char separator, long line, int index, int width) {
         return !cell.isEmpty() && !cell.matches("(?sU)[-+]?\\d.*|.*\\d{15}.*");
     }
 
-    private static Optional<Heading> under(char separator, byte[] head, String name) {
+    private static Optional<CsvHeader> under(char separator, byte[] head, String name) {
         for (CsvRecord row : rows(new ByteArrayInputStream(head), separator)) {
             int[] matches = IntStream.range(0, row.getFieldCount())
                     .filter(index -> bare(row.getField(index)).equalsIgnoreCase(name))
@@ -101,7 +101,7 @@ record Heading(String name, char separator, long line, int index, int width) {
             }
             if (matches.length == 1) {
                 return Optional.of(
-                        new Heading(name, separator, row.getStartingLineNumber(), matches[0], row.getFieldCount()));
+                        new CsvHeader(name, separator, row.getStartingLineNumber(), matches[0], row.getFieldCount()));
             }
         }
         return Optional.empty();

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  * Finds the repeats among many IDs in 8 bytes each. Equal IDs fall into the same bucket, so each bucket is sorted by
  * itself, and nothing of the whole's size is ever copied.
  */
-public final class Repeats {
+public final class DuplicateFinder {
     /** How many of the repeated IDs are named. */
     private static final int EXAMPLES = 10;
 

@@ -20,14 +20,14 @@ public final class IdColumn {
         void bad(String problem, long line);
     }
 
-    private final Heading heading;
+    private final CsvHeader header;
     private final @Nullable IdFormat format;
     private final Listener listener;
     private boolean started;
     private @Nullable CsvRecord title;
 
-    private IdColumn(Heading heading, @Nullable IdFormat format, Listener listener) {
-        this.heading = heading;
+    private IdColumn(CsvHeader header, @Nullable IdFormat format, Listener listener) {
+        this.header = header;
         this.format = format;
         this.listener = listener;
     }
@@ -39,24 +39,24 @@ public final class IdColumn {
      */
     public static void read(InputStream source, @Nullable String column, @Nullable IdFormat format, Listener listener)
             throws IOException {
-        InputStream in = new BufferedInputStream(source, Heading.BUFFER_BYTES);
-        byte[] head = Heading.readHead(in, column);
-        new IdColumn(Heading.find(head, column), format, listener)
+        InputStream in = new BufferedInputStream(source, CsvHeader.BUFFER_BYTES);
+        byte[] head = CsvHeader.readHead(in, column);
+        new IdColumn(CsvHeader.find(head, column), format, listener)
                 .readRows(new SequenceInputStream(new ByteArrayInputStream(head), in));
     }
 
     private void readRows(InputStream in) throws IOException {
         long line = 0;
         try {
-            for (CsvRecord row : Heading.rows(in, heading.separator())) {
+            for (CsvRecord row : CsvHeader.rows(in, header.separator())) {
                 line = row.getStartingLineNumber();
-                if (line > heading.line()) {
+                if (line > header.line()) {
                     readRow(row);
                 }
             }
         } catch (CsvParseException e) {
-            throw new IllegalArgumentException("the row after line " + line + " is longer than " + Heading.LONGEST_ROW
-                    + " characters; look for a quote that is not closed");
+            throw new IllegalArgumentException("the row after line " + line + " is longer than "
+                    + CsvHeader.MAX_ROW_LENGTH + " characters; look for a quote that is not closed");
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
@@ -67,10 +67,10 @@ public final class IdColumn {
 
     private void readRow(CsvRecord row) throws IOException {
         String cell = cellOf(row);
-        if (cell.isEmpty() ? isBlank(row, 0) : cell.equalsIgnoreCase(heading.name())) {
+        if (cell.isEmpty() ? isBlank(row, 0) : cell.equalsIgnoreCase(header.name())) {
             return; // Files that were joined repeat their header.
         }
-        if (!started && heading.isAbsent() && Heading.isWords(cell)) {
+        if (!started && header.isAbsent() && CsvHeader.isWords(cell)) {
             title = row;
             return;
         }
@@ -82,16 +82,16 @@ public final class IdColumn {
         long line = row.getStartingLineNumber();
         String cell = cellOf(row);
         // A stray separator may have cut the ID short, or moved another number into its place.
-        if (!isBlank(row, heading.width()) || (heading.isAbsent() && hasCells(cell))) {
+        if (!isBlank(row, header.width()) || (header.isAbsent() && hasCells(cell))) {
             listener.bad(
-                    heading.isAbsent()
+                    header.isAbsent()
                             ? "it has several cells; name the IDs' column with --column"
                             : "it has more cells than the header",
                     line);
             return;
         }
         if (cell.isEmpty()) {
-            listener.bad("its cell in the column '" + heading.name() + "' is empty", line);
+            listener.bad("its cell in the column '" + header.name() + "' is empty", line);
             return;
         }
         long id;
@@ -111,12 +111,12 @@ public final class IdColumn {
     }
 
     private String cellOf(CsvRecord row) {
-        return heading.index() < row.getFieldCount() ? Heading.bare(row.getField(heading.index())) : "";
+        return header.index() < row.getFieldCount() ? CsvHeader.bare(row.getField(header.index())) : "";
     }
 
     private static boolean isBlank(CsvRecord row, int fromIndex) {
         for (int i = fromIndex; i < row.getFieldCount(); i++) {
-            if (!Heading.bare(row.getField(i)).isEmpty()) {
+            if (!CsvHeader.bare(row.getField(i)).isEmpty()) {
                 return false;
             }
         }

@@ -58,7 +58,8 @@ final class Health extends HealthGrpc.HealthImplBase {
 
     private State readState() {
         boolean stopping = service.isStopping();
-        return new State(service.unreadiness() == null ? ServingStatus.SERVING : ServingStatus.NOT_SERVING, stopping);
+        return new State(
+                service.notReadyReason() == null ? ServingStatus.SERVING : ServingStatus.NOT_SERVING, stopping);
     }
 
     private static HealthCheckResponse response(ServingStatus status) {

@@ -8,7 +8,7 @@ import io.grpc.stub.StreamObserver;
 import io.mintmark.Refusal;
 import io.mintmark.server.service.IdService;
 import io.mintmark.server.service.Limits;
-import io.mintmark.server.service.Traffic;
+import io.mintmark.server.service.RequestMetrics;
 import io.mintmark.v1.IdServiceGrpc;
 import io.mintmark.v1.NextIdRequest;
 import io.mintmark.v1.NextIdResponse;
@@ -111,7 +111,7 @@ final class IdCalls extends IdServiceGrpc.IdServiceImplBase {
                 return; // Cancelled as its turn came.
             }
             minting = service.mint(
-                    Traffic.Protocol.GRPC,
+                    RequestMetrics.Protocol.GRPC,
                     (int) Math.min(left, batchSize),
                     connection.loop(),
                     ids -> () -> onMinted(ids),

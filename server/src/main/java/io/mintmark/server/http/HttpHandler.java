@@ -4,7 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.mintmark.Refusal;
-import io.mintmark.server.net.Conversation;
+import io.mintmark.server.net.ConnectionHandler;
 import io.mintmark.server.service.IdService;
 import io.mintmark.server.service.Limits;
 import io.mintmark.server.service.Rejections;
@@ -32,7 +32,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** One HTTP connection: gathers each request, enforces the size limits, and keeps the connection alive or not. */
-final class HttpConversation extends Conversation {
+final class HttpHandler extends ConnectionHandler {
 
     // A caller that a balancer has just sent here would only be sent here again.
     private static final long MAX_LIFE_WHILE_DRAINING_NANOS = SECONDS.toNanos(1);
@@ -43,7 +43,7 @@ final class HttpConversation extends Conversation {
     private long bodyBytes;
     private HttpResponseStatus tooLarge = HttpResponseStatus.REQUEST_ENTITY_TOO_LARGE;
 
-    HttpConversation(Routes routes, IdService service) {
+    HttpHandler(Routes routes, IdService service) {
         this.service = service;
         this.routes = routes;
     }
@@ -118,7 +118,7 @@ final class HttpConversation extends Conversation {
                     if (headersOnly) {
                         response.content().clear();
                     }
-                    if (!keepAlive || isLastTurn()) {
+                    if (!keepAlive || isLastRequest()) {
                         HttpUtil.setKeepAlive(response, false);
                     } else if (!version.isKeepAliveDefault()) {
                         HttpUtil.setKeepAlive(response.headers(), version, true);
@@ -153,7 +153,7 @@ final class HttpConversation extends Conversation {
     }
 
     @Override
-    protected Object farewell(Rejections.Cause cause, String detail) {
+    protected Object closingReply(Rejections.Cause cause, String detail) {
         FullHttpResponse response = switch (cause) {
             case TOO_MUCH_MEMORY -> Responses.refusal(new Refusal(Refusal.Reason.OVERLOADED, detail));
             case TOO_SLOW -> Responses.badRequest(HttpResponseStatus.REQUEST_TIMEOUT, detail);

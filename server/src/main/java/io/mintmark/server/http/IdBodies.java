@@ -8,7 +8,7 @@ enum IdBodies {
     JSON_MANY("{\"ids\":[\"", "\",\"", "\"]}\n"),
     LINES("", "\n", "\n");
 
-    private static final int MOST_DIGITS = 19;
+    private static final int MAX_DIGITS = 19;
 
     private final String before;
     private final String between;
@@ -22,7 +22,7 @@ enum IdBodies {
 
     FullHttpResponse response(long[] ids) {
         StringBuilder body =
-                new StringBuilder(before.length() + ids.length * (MOST_DIGITS + between.length()) + after.length());
+                new StringBuilder(before.length() + ids.length * (MAX_DIGITS + between.length()) + after.length());
         body.append(before).append(ids[0]);
         for (int i = 1; i < ids.length; i++) {
             body.append(between).append(ids[i]);

@@ -9,13 +9,13 @@ import io.mintmark.Layout;
 import io.mintmark.Refusal;
 import io.mintmark.Registry;
 import io.mintmark.server.net.Connection;
-import io.mintmark.server.net.Conversation;
+import io.mintmark.server.net.ConnectionHandler;
 import io.mintmark.server.service.Access;
-import io.mintmark.server.service.Explanation;
+import io.mintmark.server.service.ExplainedId;
 import io.mintmark.server.service.IdService;
 import io.mintmark.server.service.Json;
-import io.mintmark.server.service.Moments;
-import io.mintmark.server.service.Traffic;
+import io.mintmark.server.service.RequestMetrics;
+import io.mintmark.server.service.TimeParser;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
@@ -94,8 +94,8 @@ public final class Routes {
                                 .thenApplyAsync(page -> Responses.ok(Responses.PROMETHEUS, page), call.loop)));
     }
 
-    public Conversation newConversation() {
-        return new HttpConversation(this, service);
+    public ConnectionHandler newHandler() {
+        return new HttpHandler(this, service);
     }
 
     /** The future completes on the connection's event loop. */
@@ -171,16 +171,16 @@ public final class Routes {
                     "this box has another registry or data centre; see /v1/status"));
         }
         IdBodies form = call.wantsText() ? IdBodies.LINES : json;
-        return service.mint(Traffic.Protocol.HTTP, count, call.loop, form::response, Responses::refusal);
+        return service.mint(RequestMetrics.Protocol.HTTP, count, call.loop, form::response, Responses::refusal);
     }
 
     private FullHttpResponse decode(Call call) {
         String text = call.target.path().substring(DECODE.length()).strip();
-        return Responses.json(Json.decoded(Explanation.of(IdFormat.of(text).parse(text), layout(call))));
+        return Responses.json(Json.decoded(ExplainedId.of(IdFormat.of(text).parse(text), layout(call))));
     }
 
     private FullHttpResponse range(Call call) {
-        return Responses.json(Json.range(layout(call).range(moment(call, "from"), moment(call, "to"))));
+        return Responses.json(Json.range(layout(call).range(time(call, "from"), time(call, "to"))));
     }
 
     private Layout layout(Call call) {
@@ -188,14 +188,14 @@ public final class Routes {
         return named == null || named.isEmpty() ? service.layout() : Layout.parse(named);
     }
 
-    private static Instant moment(Call call, String name) {
+    private static Instant time(Call call, String name) {
         String text = call.parameter(name);
         if (text == null) {
             throw new IllegalArgumentException(name + " is missing; ask like /v1/range?from=2027-01-01&to=2027-01-02");
         }
         // An offset's plus arrives as a space unless it was percent-encoded.
         String zone = call.parameter("zone");
-        return Moments.parse(
+        return TimeParser.parse(
                 text.replaceFirst("(:\\d\\d(?:[.,]\\d+)?) (?=\\d)", "$1+"),
                 zone == null ? null : zone.replace(' ', '+'));
     }
@@ -210,7 +210,7 @@ public final class Routes {
     }
 
     private FullHttpResponse readiness() {
-        Refusal refusal = service.unreadiness();
+        Refusal refusal = service.notReadyReason();
         return refusal == null ? Responses.ok(Responses.TEXT, "ready\n") : Responses.refusal(refusal);
     }
 }

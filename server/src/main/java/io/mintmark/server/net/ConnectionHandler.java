@@ -28,18 +28,18 @@ import org.jspecify.annotations.Nullable;
  * One connection's requests, answered one at a time and in order. While one has to wait, or the caller is not reading
  * its replies, nothing more is read, so a connection never holds more than one read's worth of requests.
  */
-public abstract class Conversation extends ChannelInboundHandlerAdapter implements Connection.Protocol {
+public abstract class ConnectionHandler extends ChannelInboundHandlerAdapter implements Connection.Protocol {
     private static final long MIN_LIFE_NANOS = MILLISECONDS.toNanos(25);
 
-    /** A request's turn: it does the work, and yields the message to write, on the event loop. */
+    /** A request that waits to be answered. Running it does the work, and yields the message to write, on the event loop. */
     @FunctionalInterface
-    protected interface Turn {
-        CompletableFuture<?> take();
+    protected interface PendingRequest {
+        CompletableFuture<?> run();
     }
 
-    private final Queue<Turn> turns = new ArrayDeque<>();
+    private final Queue<PendingRequest> requests = new ArrayDeque<>();
     private @Nullable ChannelHandlerContext context;
-    private final Guard guard = new Guard(this);
+    private final RequestLimits requestLimits = new RequestLimits(this);
     private @Nullable Connection connection;
     private @Nullable Rejections rejections;
     private boolean waiting;
@@ -50,39 +50,39 @@ public abstract class Conversation extends ChannelInboundHandlerAdapter implemen
     protected abstract void addCodec(ChannelPipeline pipeline);
 
     /** The message that tells a caller why its connection is about to close. */
-    protected abstract Object farewell(Rejections.Cause cause, String detail);
+    protected abstract Object closingReply(Rejections.Cause cause, String detail);
 
     /** The decoder calls this with the bytes that each of its steps has taken. */
     protected final void parsed(int bytes) {
-        guard.parsed(bytes);
+        requestLimits.parsed(bytes);
     }
 
     /** Queues a whole request. */
-    protected final void enqueue(Turn turn) {
-        guard.requestArrived();
-        enqueueInterim(turn);
+    protected final void enqueue(PendingRequest request) {
+        requestLimits.requestArrived();
+        enqueueInterim(request);
     }
 
     /** Queues a last request: whatever follows it is dropped, and the connection closes after its reply. */
-    protected final void enqueueLast(Turn turn) {
-        enqueue(turn);
+    protected final void enqueueLast(PendingRequest request) {
+        enqueue(request);
         ending = true;
     }
 
     /** Queues a reply to a request that is still arriving. */
-    protected final void enqueueInterim(Turn turn) {
+    protected final void enqueueInterim(PendingRequest request) {
         if (!ending) {
-            turns.add(turn);
+            requests.add(request);
             serve();
         }
     }
 
-    /** Ends the conversation, after the replies that are already due. */
+    /** Closes the connection, after the replies that are already due. */
     protected final void reject(Rejections.Cause cause, String detail) {
         if (!ending) {
             requireNonNull(rejections).count(cause);
-            enqueueLast(() -> completedFuture(farewell(cause, detail)));
-            settle();
+            enqueueLast(() -> completedFuture(closingReply(cause, detail)));
+            flushOrClose();
         }
     }
 
@@ -101,9 +101,9 @@ public abstract class Conversation extends ChannelInboundHandlerAdapter implemen
         return later;
     }
 
-    /** Whether the connection will close once the present turn is answered. */
-    protected final boolean isLastTurn() {
-        return draining && turns.isEmpty() && !guard.isRequestArriving();
+    /** Whether the connection will close once the present request is answered. */
+    protected final boolean isLastRequest() {
+        return draining && requests.isEmpty() && !requestLimits.isRequestArriving();
     }
 
     protected final EventLoop loop() {
@@ -114,11 +114,11 @@ public abstract class Conversation extends ChannelInboundHandlerAdapter implemen
         return requireNonNull(connection);
     }
 
-    final Conversation install(Connection own, Rejections counts) {
+    final ConnectionHandler install(Connection own, Rejections counts) {
         connection = own;
         rejections = counts;
         ChannelPipeline pipeline = own.channel().pipeline();
-        pipeline.addLast(guard);
+        pipeline.addLast(requestLimits);
         addCodec(pipeline);
         pipeline.addLast(this);
         return this;
@@ -126,26 +126,26 @@ public abstract class Conversation extends ChannelInboundHandlerAdapter implemen
 
     @Override
     public final long heldBytes() {
-        return guard.heldBytes();
+        return requestLimits.heldBytes();
     }
 
     /** Closes the connection as soon as no request is under way. */
     @Override
     public final void shed() {
         draining = true;
-        settle();
+        flushOrClose();
     }
 
     @Override
     public final void onEviction() {
-        if (guard.isRequestArriving() && turns.isEmpty() && !waiting && !ending) {
+        if (requestLimits.isRequestArriving() && requests.isEmpty() && !waiting && !ending) {
             var unused = context()
-                    .writeAndFlush(farewell(
+                    .writeAndFlush(closingReply(
                             Rejections.Cause.TOO_MUCH_MEMORY,
                             "this box has too many connections, or too many unfinished requests"));
         }
         ending = true;
-        turns.clear();
+        requests.clear();
     }
 
     @Override
@@ -155,7 +155,7 @@ public abstract class Conversation extends ChannelInboundHandlerAdapter implemen
 
     @Override
     public final void channelReadComplete(ChannelHandlerContext unused) {
-        settle();
+        flushOrClose();
     }
 
     @Override
@@ -169,7 +169,7 @@ public abstract class Conversation extends ChannelInboundHandlerAdapter implemen
     public final void userEventTriggered(ChannelHandlerContext unused, Object event) {
         if (event instanceof ChannelInputShutdownEvent) {
             ending = true;
-            settle();
+            flushOrClose();
         }
     }
 
@@ -187,8 +187,8 @@ public abstract class Conversation extends ChannelInboundHandlerAdapter implemen
     }
 
     private void serve() {
-        while (!waiting && !turns.isEmpty() && context().channel().isWritable()) {
-            CompletableFuture<?> reply = turns.remove().take();
+        while (!waiting && !requests.isEmpty() && context().channel().isWritable()) {
+            CompletableFuture<?> reply = requests.remove().run();
             if (reply.isDone()) {
                 write(reply);
             } else {
@@ -196,20 +196,20 @@ public abstract class Conversation extends ChannelInboundHandlerAdapter implemen
                 var unused = reply.whenComplete((message, failure) -> {
                     waiting = false;
                     write(reply);
-                    settle();
+                    flushOrClose();
                     loop().execute(this::resume);
                 });
             }
         }
         ChannelConfig config = context().channel().config();
-        if (config.isAutoRead() != turns.isEmpty()) {
-            config.setAutoRead(turns.isEmpty());
+        if (config.isAutoRead() != requests.isEmpty()) {
+            config.setAutoRead(requests.isEmpty());
         }
     }
 
     private void write(CompletableFuture<?> reply) {
         try {
-            guard.replied(turns.isEmpty());
+            requestLimits.replied(requests.isEmpty());
             connection().replied();
             var unused = context().write(reply.join(), context().voidPromise());
         } catch (CompletionException e) {
@@ -219,11 +219,11 @@ public abstract class Conversation extends ChannelInboundHandlerAdapter implemen
 
     private void resume() {
         serve();
-        settle();
+        flushOrClose();
     }
 
-    private void settle() {
-        if (!waiting && (isLastTurn() || (ending && turns.isEmpty()))) {
+    private void flushOrClose() {
+        if (!waiting && (isLastRequest() || (ending && requests.isEmpty()))) {
             var unused = context().writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
         } else {
             context().flush();

@@ -27,7 +27,7 @@ import java.util.concurrent.atomic.AtomicLong;
 final class ConnectionLimits {
     private static final Logger LOG = System.getLogger("io.mintmark");
     private static final long LOG_EVERY_NANOS = SECONDS.toNanos(10);
-    private static final int LARGEST_READ_BYTES = 8192;
+    private static final int MAX_READ_BYTES = 8192;
     // So few always fit, and a box that has no more need not spend time on asking the system.
     private static final int FEW_CONNECTIONS = 50;
     private static final int MAX_CONNECTIONS_BEING_EVICTED = 64;
@@ -93,7 +93,7 @@ final class ConnectionLimits {
     /** Gives out the buffers to read into, which are empty while the memory is past its limit. */
     @SuppressWarnings("deprecation") // Netty's own method returns this type.
     RecvByteBufAllocator readBuffers() {
-        return new AdaptiveRecvByteBufAllocator(64, 1024, LARGEST_READ_BYTES) {
+        return new AdaptiveRecvByteBufAllocator(64, 1024, MAX_READ_BYTES) {
             @Override
             public Handle newHandle() {
                 return new DelegatingHandle(super.newHandle()) {

@@ -60,12 +60,12 @@ public final class Network implements AutoCloseable {
         this.readBuffers = limits.readBuffers();
     }
 
-    /** Binds a port for conversations, and returns its number. */
+    /** Binds a port for HTTP or the Redis protocol, and returns its number. */
     public int listen(
-            InetSocketAddress address, @Nullable Supplier<SSLEngine> tls, Supplier<Conversation> conversations)
+            InetSocketAddress address, @Nullable Supplier<SSLEngine> tls, Supplier<ConnectionHandler> handlers)
             throws IOException {
         Function<Connection, Connection.Protocol> start =
-                connection -> conversations.get().install(connection, rejections);
+                connection -> handlers.get().install(connection, rejections);
         ChannelFuture bound = new ServerBootstrap()
                 .group(loops)
                 .channelFactory(() -> newListener(tls, () -> true, start))

@@ -11,12 +11,12 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import java.util.concurrent.Future;
 
 /** Stands before a connection's codec, and holds its requests to the limits of size and time. */
-final class Guard extends ChannelInboundHandlerAdapter {
+final class RequestLimits extends ChannelInboundHandlerAdapter {
     private static final int CHECK_EVERY_SECONDS = 5;
     // The worst case: a header of three bytes, or a command of two, becomes several objects.
     private static final int MEMORY_PER_INPUT_BYTE = 64;
 
-    private final Conversation conversation;
+    private final ConnectionHandler handler;
     // Of the request that is still arriving.
     private long arrivedBytes;
     private long parsedBytes;
@@ -25,8 +25,8 @@ final class Guard extends ChannelInboundHandlerAdapter {
     private int arrivingSeconds;
     private int quietSeconds;
 
-    Guard(Conversation conversation) {
-        this.conversation = conversation;
+    RequestLimits(ConnectionHandler handler) {
+        this.handler = handler;
     }
 
     @Override
@@ -42,7 +42,7 @@ final class Guard extends ChannelInboundHandlerAdapter {
         arrivedBytes += ((ByteBuf) bytes).readableBytes();
         context.fireChannelRead(bytes);
         if (arrivedBytes > Limits.REQUEST_BYTES) {
-            conversation.reject(Cause.TOO_LARGE, "the request is longer than " + Limits.REQUEST_BYTES + " bytes");
+            handler.reject(Cause.TOO_LARGE, "the request is longer than " + Limits.REQUEST_BYTES + " bytes");
         }
     }
 
@@ -78,7 +78,7 @@ final class Guard extends ChannelInboundHandlerAdapter {
         if (quietSeconds > Limits.IDLE_SECONDS) {
             var unused = channel.close();
         } else if (arrivingSeconds > Limits.ARRIVAL_SECONDS) {
-            conversation.reject(Cause.TOO_SLOW, "the request did not arrive within " + Limits.ARRIVAL_SECONDS + "s");
+            handler.reject(Cause.TOO_SLOW, "the request did not arrive within " + Limits.ARRIVAL_SECONDS + "s");
         }
     }
 }

@@ -15,25 +15,25 @@ import org.jspecify.annotations.Nullable;
  */
 final class CommandReader {
     /** Why nothing more can be read. It quotes nothing that the caller sent. */
-    static final class Fault extends Exception {
+    static final class InvalidCommandException extends Exception {
         private static final long serialVersionUID = 1;
         final Cause kind;
 
-        private Fault(Cause kind, String detail) {
+        private InvalidCommandException(Cause kind, String detail) {
             super(detail, null, false, false);
             this.kind = kind;
         }
     }
 
     private static final int INCOMPLETE = -1;
-    private static final int MOST_DIGITS = 10;
+    private static final int MAX_DIGITS = 10;
 
     private List<String> words = List.of();
     private int missing;
 
     /** Returns the words of the next command, none for a blank line, or null if more bytes have to come first. */
     @Nullable
-    List<String> read(ByteBuf in) throws Fault {
+    List<String> read(ByteBuf in) throws InvalidCommandException {
         if (missing == 0) {
             if (in.getByte(in.readerIndex()) != '*') {
                 return readLine(in);
@@ -59,7 +59,7 @@ final class CommandReader {
         return words;
     }
 
-    private static @Nullable List<String> readLine(ByteBuf in) throws Fault {
+    private static @Nullable List<String> readLine(ByteBuf in) throws InvalidCommandException {
         int length = in.bytesBefore((byte) '\n');
         requireAtMost((length < 0 ? in.readableBytes() : length) - "\r".length(), Limits.LINE_BYTES, "bytes in a line");
         if (length < 0) {
@@ -70,7 +70,7 @@ final class CommandReader {
     }
 
     /** Reads a whole line such as {@code $6}, or else nothing. */
-    private static int readSize(ByteBuf in, char type, int most, String what) throws Fault {
+    private static int readSize(ByteBuf in, char type, int most, String what) throws InvalidCommandException {
         int start = in.readerIndex();
         long size = 0;
         for (int digits = 0; in.isReadable(digits + "$\r\n".length()); digits++) {
@@ -81,21 +81,21 @@ final class CommandReader {
                 in.skipBytes(digits + "$\r\n".length());
                 return (int) size;
             }
-            require(next >= '0' && next <= '9' && digits < MOST_DIGITS);
+            require(next >= '0' && next <= '9' && digits < MAX_DIGITS);
             size = 10 * size + next - '0';
         }
         return INCOMPLETE;
     }
 
-    private static void requireAtMost(long size, int limit, String what) throws Fault {
+    private static void requireAtMost(long size, int limit, String what) throws InvalidCommandException {
         if (size > limit) {
-            throw new Fault(Cause.TOO_LARGE, "more than " + limit + " " + what);
+            throw new InvalidCommandException(Cause.TOO_LARGE, "more than " + limit + " " + what);
         }
     }
 
-    private static void require(boolean wellFormed) throws Fault {
+    private static void require(boolean wellFormed) throws InvalidCommandException {
         if (!wellFormed) {
-            throw new Fault(
+            throw new InvalidCommandException(
                     Cause.MALFORMED,
                     "this is not a well-formed command, which is an array of bulk strings or one line");
         }

@@ -5,7 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.mintmark.Refusal;
 import io.mintmark.server.service.Access;
 import io.mintmark.server.service.IdService;
-import io.mintmark.server.service.Traffic;
+import io.mintmark.server.service.RequestMetrics;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -49,7 +49,7 @@ final class Commands {
                     require(command, 1, 1, "NEXTIDS count");
                     yield mint(IdService.parseCount(command.get(1)), loop, Replies::ids);
                 }
-                default -> completedFuture(courtesy(name, command));
+                default -> completedFuture(runStandardCommand(name, command));
             };
         } catch (IllegalArgumentException e) {
             return completedFuture(Replies.error("ERR " + e.getMessage()));
@@ -57,10 +57,10 @@ final class Commands {
     }
 
     private CompletableFuture<String> mint(int count, ScheduledExecutorService loop, Function<long[], String> form) {
-        return service.mint(Traffic.Protocol.RESP, count, loop, form, Replies::refusal);
+        return service.mint(RequestMetrics.Protocol.RESP, count, loop, form, Replies::refusal);
     }
 
-    private String courtesy(String name, List<String> command) {
+    private String runStandardCommand(String name, List<String> command) {
         return switch (name) {
             case "PING" -> ping(require(command, 0, 1, "PING [message]"));
             case "ECHO" -> Replies.bulk(require(command, 1, 1, "ECHO message").get(1));
@@ -85,7 +85,7 @@ final class Commands {
 
     /** Pools and balancers take it for a health check, so it follows {@code /readyz}. */
     private String ping(List<String> command) {
-        Refusal refusal = service.unreadiness();
+        Refusal refusal = service.notReadyReason();
         if (refusal != null) {
             return Replies.refusal(refusal);
         }

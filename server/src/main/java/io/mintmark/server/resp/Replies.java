@@ -7,7 +7,7 @@ final class Replies {
     static final String OK = "+OK\r\n";
     static final String EMPTY_ARRAY = "*0\r\n";
 
-    private static final int LONGEST_ID_REPLY = 26;
+    private static final int MAX_ID_REPLY_LENGTH = 26;
 
     private Replies() {}
 
@@ -17,7 +17,7 @@ final class Replies {
 
     /** IDs are bulk strings, since JavaScript clients round an integer reply. */
     static String ids(long[] ids) {
-        StringBuilder reply = new StringBuilder(LONGEST_ID_REPLY * (ids.length + 1))
+        StringBuilder reply = new StringBuilder(MAX_ID_REPLY_LENGTH * (ids.length + 1))
                 .append('*')
                 .append(ids.length)
                 .append("\r\n");

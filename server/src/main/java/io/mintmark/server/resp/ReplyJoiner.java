@@ -10,14 +10,14 @@ import io.netty.channel.ChannelPromise;
 /** Joins the short replies of a pipeline into one buffer, which costs far less than a buffer each. */
 final class ReplyJoiner extends ChannelOutboundHandlerAdapter {
     // What is held here does not count towards holding back a caller, so it has to stay small.
-    private static final int LONGEST_HELD = 512;
+    private static final int MAX_HELD_LENGTH = 512;
 
     private final StringBuilder held = new StringBuilder();
 
     @Override
     public void write(ChannelHandlerContext context, Object message, ChannelPromise promise) {
-        if (message instanceof String reply && promise.isVoid() && reply.length() <= LONGEST_HELD) {
-            if (held.append(reply).length() > LONGEST_HELD) {
+        if (message instanceof String reply && promise.isVoid() && reply.length() <= MAX_HELD_LENGTH) {
+            if (held.append(reply).length() > MAX_HELD_LENGTH) {
                 passOn(context);
             }
         } else {

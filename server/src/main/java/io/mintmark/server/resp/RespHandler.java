@@ -3,7 +3,7 @@ package io.mintmark.server.resp;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.mintmark.Refusal;
-import io.mintmark.server.net.Conversation;
+import io.mintmark.server.net.ConnectionHandler;
 import io.mintmark.server.service.Access;
 import io.mintmark.server.service.IdService;
 import io.mintmark.server.service.Rejections.Cause;
@@ -15,11 +15,11 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** One connection in the Redis protocol. */
-public final class RespConversation extends Conversation {
+public final class RespHandler extends ConnectionHandler {
     private final IdService service;
     private final Commands commands;
 
-    public RespConversation(IdService service, Access access) {
+    public RespHandler(IdService service, Access access) {
         this.service = service;
         commands = new Commands(service, access);
     }
@@ -30,7 +30,7 @@ public final class RespConversation extends Conversation {
     }
 
     @Override
-    protected Object farewell(Cause cause, String detail) {
+    protected Object closingReply(Cause cause, String detail) {
         return cause == Cause.TOO_MUCH_MEMORY
                 ? Replies.refusal(new Refusal(Refusal.Reason.OVERLOADED, detail))
                 : Replies.error("ERR Protocol error: " + detail);
@@ -39,7 +39,7 @@ public final class RespConversation extends Conversation {
     @Override
     @SuppressWarnings("unchecked") // The decoder passes on nothing else.
     public void channelRead(ChannelHandlerContext context, Object message) {
-        if (message instanceof CommandReader.Fault fault) {
+        if (message instanceof CommandReader.InvalidCommandException fault) {
             reject(fault.kind, String.valueOf(fault.getMessage()));
             return;
         }
@@ -71,7 +71,7 @@ public final class RespConversation extends Conversation {
                 if (command != null) {
                     out.add(command);
                 }
-            } catch (CommandReader.Fault fault) {
+            } catch (CommandReader.InvalidCommandException fault) {
                 in.skipBytes(in.readableBytes());
                 out.add(fault);
             }

@@ -7,10 +7,10 @@ import java.time.Instant;
 import java.util.List;
 
 /** An ID's fields, with the reasons to doubt them today. */
-public record Explanation(DecodedId id, List<IdWarning> warnings) {
-    public static Explanation of(long id, Layout layout) {
+public record ExplainedId(DecodedId id, List<IdWarning> warnings) {
+    public static ExplainedId of(long id, Layout layout) {
         DecodedId decoded = layout.decode(id);
-        return new Explanation(decoded, IdWarning.of(decoded, layout, now()));
+        return new ExplainedId(decoded, IdWarning.of(decoded, layout, now()));
     }
 
     /** The time against which IDs are judged. No ID is made from it. */

@@ -26,17 +26,17 @@ public final class IdService {
     private static final Duration LISTING_AGE = Duration.ofSeconds(10);
 
     private final Mintmark box;
-    private final Map<ScheduledExecutorService, WaitingLine> lines = new ConcurrentHashMap<>();
+    private final Map<ScheduledExecutorService, MintQueue> lines = new ConcurrentHashMap<>();
     private final Rejections rejections;
     private final RecentAlarms alarms;
-    private final Traffic traffic;
+    private final RequestMetrics requestMetrics;
     private final Semaphore roomForBatches = new Semaphore(Limits.WAITING_IDS);
     private volatile boolean refusing;
     private volatile boolean draining;
     private volatile boolean stopping;
 
-    public IdService(Mintmark box, Rejections rejections, RecentAlarms alarms, Traffic traffic) {
-        this.traffic = traffic;
+    public IdService(Mintmark box, Rejections rejections, RecentAlarms alarms, RequestMetrics requestMetrics) {
+        this.requestMetrics = requestMetrics;
         this.alarms = alarms;
         this.box = box;
         this.rejections = rejections;
@@ -60,12 +60,12 @@ public final class IdService {
      * Cancelling the future ends the wait.
      */
     public <T> CompletableFuture<T> mint(
-            Traffic.Protocol protocol,
+            RequestMetrics.Protocol protocol,
             int count,
             ScheduledExecutorService loop,
             Function<long[], T> minted,
             Function<Refusal, T> refused) {
-        return traffic.measure(protocol, () -> {
+        return requestMetrics.measure(protocol, () -> {
             CompletableFuture<long[]> minting = mint(count, loop);
             CompletableFuture<T> reply = minting.handle((ids, failure) -> {
                 if (failure instanceof IdUnavailableException unavailable) {
@@ -99,7 +99,7 @@ public final class IdService {
 
     private CompletableFuture<long[]> join(int count, ScheduledExecutorService loop) {
         long[] ids = new long[count];
-        return lines.computeIfAbsent(loop, WaitingLine::new).join(box.beginIds(ids), ids);
+        return lines.computeIfAbsent(loop, MintQueue::new).join(box.beginIds(ids), ids);
     }
 
     /** Whether the box is the one that a caller takes it for. Null matches anything. */
@@ -117,7 +117,7 @@ public final class IdService {
     }
 
     /** Why no new caller should be sent here, or null. */
-    public @Nullable Refusal unreadiness() {
+    public @Nullable Refusal notReadyReason() {
         Refusal refusal = box.status().refusal();
         setRefusing(refusal != null);
         return draining ? DRAINING : refusal;
@@ -125,7 +125,7 @@ public final class IdService {
 
     /** Whether the box can mint now. A draining one still can. */
     public boolean checkCanMint() {
-        var unused = unreadiness();
+        var unused = notReadyReason();
         return !refusing;
     }
 
@@ -135,7 +135,7 @@ public final class IdService {
     }
 
     public JsonObject status() {
-        return Json.status(box, unreadiness(), alarms.newestFirst());
+        return Json.status(box, notReadyReason(), alarms.newestFirst());
     }
 
     /** One listing serves all viewers, so that they put no load on the registry. */

@@ -38,7 +38,7 @@ public final class Json {
         return TIME.format(time);
     }
 
-    public static JsonObject decoded(Explanation explained) {
+    public static JsonObject decoded(ExplainedId explained) {
         DecodedId id = explained.id();
         JsonObject json = new JsonObject();
         json.addProperty("id", IdFormat.DECIMAL.format(id.id()));
@@ -84,15 +84,15 @@ public final class Json {
         return json;
     }
 
-    static JsonObject status(Mintmark box, @Nullable Refusal unreadiness, List<Alarm> alarms) {
+    static JsonObject status(Mintmark box, @Nullable Refusal notReadyReason, List<Alarm> alarms) {
         Status status = box.status();
         Totals totals = box.totals();
         Layout layout = box.layout();
         JsonObject json = new JsonObject();
-        json.addProperty("ready", unreadiness == null);
-        if (unreadiness != null) {
-            json.addProperty("code", unreadiness.reason().toString());
-            json.addProperty("detail", unreadiness.detail());
+        json.addProperty("ready", notReadyReason == null);
+        if (notReadyReason != null) {
+            json.addProperty("code", notReadyReason.reason().toString());
+            json.addProperty("detail", notReadyReason.detail());
         }
 
         json.addProperty("datacenter", status.datacenter());

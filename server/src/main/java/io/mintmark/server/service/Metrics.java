@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** The Prometheus page. It is made on a thread of its own, and nothing is set up before the first scrape. */
 public final class Metrics implements AutoCloseable {
     private final MintmarkMetrics boxMetrics;
-    private final Traffic traffic;
+    private final RequestMetrics requestMetrics;
     private final Consumer<MeterRegistry> more;
     private final Rejections rejections;
     private final ExecutorService scraper =
@@ -30,10 +30,10 @@ public final class Metrics implements AutoCloseable {
     private @Nullable CompletableFuture<String> page;
 
     /** The server registers its {@code more} meters at the first scrape. */
-    public Metrics(Mintmark box, Rejections rejections, Traffic traffic, Consumer<MeterRegistry> more) {
+    public Metrics(Mintmark box, Rejections rejections, RequestMetrics requestMetrics, Consumer<MeterRegistry> more) {
         this.rejections = rejections;
         this.boxMetrics = new MintmarkMetrics(box);
-        this.traffic = traffic;
+        this.requestMetrics = requestMetrics;
         this.more = more;
     }
 
@@ -59,7 +59,7 @@ public final class Metrics implements AutoCloseable {
         if (registry == null) {
             registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
             boxMetrics.bindTo(registry);
-            traffic.bindTo(registry);
+            requestMetrics.bindTo(registry);
             more.accept(registry);
             for (Rejections.Cause cause : Rejections.Cause.values()) {
                 FunctionCounter.builder("mintmark.rejections", rejections, it -> (double) it.total(cause))

@@ -14,7 +14,7 @@ import java.util.concurrent.ScheduledExecutorService;
  * The requests of one event loop that wait for the mint. Single IDs go first, and batches go in the order in which they
  * came, so that nobody starves when more is asked than a millisecond holds.
  */
-final class WaitingLine {
+final class MintQueue {
     @SuppressWarnings("ArrayRecordComponent") // Waiters are never compared.
     private record Waiter(PendingIds pending, long[] ids, CompletableFuture<long[]> result) {}
 
@@ -23,7 +23,7 @@ final class WaitingLine {
     private final Queue<Waiter> batches = new ArrayDeque<>();
     private boolean roundIsScheduled;
 
-    WaitingLine(ScheduledExecutorService loop) {
+    MintQueue(ScheduledExecutorService loop) {
         this.loop = loop;
     }
 

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the requests for IDs, and times a random sample, so that most requests read no clock for it. */
-public final class Traffic {
+public final class RequestMetrics {
     private static final int ONE_IN = 16;
     private static final Duration[] BUCKETS = Stream.of(10, 100, 1000, 10_000, 100_000, 1_000_000)
             .map(micros -> Duration.ofNanos(micros * 1000L))
@@ -40,7 +40,7 @@ public final class Traffic {
 
     private final Map<Protocol, Meters> meters = new EnumMap<>(Protocol.class);
 
-    public Traffic() {
+    public RequestMetrics() {
         Stream.of(Protocol.values()).forEach(protocol -> meters.put(protocol, new Meters()));
     }
 

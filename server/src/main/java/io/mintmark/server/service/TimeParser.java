@@ -15,22 +15,22 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads dates and times as people type them. A mistake is an {@link IllegalArgumentException}. */
-public final class Moments {
-    private static final int LONGEST_TEXT = 64;
+public final class TimeParser {
+    private static final int MAX_TEXT_LENGTH = 64;
     private static final Pattern YEAR_FIRST =
             Pattern.compile("(?<year>\\d{4})[-/.](?<month>\\d\\d?)[-/.](?<day>\\d\\d?)"
                     + "(?:(?:T| +)(?<hour>\\d\\d?)(?::(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,9}))?)?)?)?"
                     + " *(?:(?<utc>Z|UTC|GMT)?(?<offset>[-+]\\d\\d?(?::?\\d\\d)?)?)");
     private static final Pattern YEAR_LAST = Pattern.compile("\\d\\d?[-/.]\\d\\d?[-/.]\\d{2,4}\\b.*");
 
-    private Moments() {}
+    private TimeParser() {}
 
     /** A text with no offset is in the named zone, or else in UTC. */
     public static Instant parse(String text, @Nullable String zone) {
         ZoneId fallback = zone(zone);
         String whole = text.strip();
         // The dots keep a text that was cut from passing for a time.
-        String typed = (whole.length() > LONGEST_TEXT ? whole.substring(0, LONGEST_TEXT) + "..." : whole)
+        String typed = (whole.length() > MAX_TEXT_LENGTH ? whole.substring(0, MAX_TEXT_LENGTH) + "..." : whole)
                 .replaceAll("\\p{Cc}", "?");
         Matcher parts = YEAR_FIRST.matcher(typed.toUpperCase(Locale.ROOT));
         if (!parts.matches()) {
@@ -45,13 +45,13 @@ public final class Moments {
             ZoneId named = offset != null
                     ? ZoneOffset.of(offset.replaceFirst("^([-+])(\\d:)", "$10$2"))
                     : parts.group("utc") != null ? ZoneOffset.UTC : fallback;
-            return moment(parts, named, typed);
+            return time(parts, named, typed);
         } catch (DateTimeException e) {
             throw new IllegalArgumentException("'" + typed + "' is not a date or time: " + e.getMessage(), e);
         }
     }
 
-    private static Instant moment(Matcher parts, ZoneId zone, String typed) {
+    private static Instant time(Matcher parts, ZoneId zone, String typed) {
         LocalDate date = LocalDate.of(number(parts, "year"), number(parts, "month"), number(parts, "day"));
         if (parts.group("hour") == null) {
             return date.atStartOfDay(zone).toInstant();

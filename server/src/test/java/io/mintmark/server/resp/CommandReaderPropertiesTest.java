@@ -68,7 +68,7 @@ class CommandReaderPropertiesTest {
                     outcome.add(command);
                 }
             }
-        } catch (CommandReader.Fault fault) {
+        } catch (CommandReader.InvalidCommandException fault) {
             outcome.add(fault.kind);
         }
         return outcome;

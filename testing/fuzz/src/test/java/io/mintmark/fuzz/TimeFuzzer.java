@@ -2,7 +2,7 @@ package io.mintmark.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mintmark.server.service.Moments;
+import io.mintmark.server.service.TimeParser;
 import java.time.Instant;
 import java.util.List;
 
@@ -33,7 +33,7 @@ public final class TimeFuzzer {
 
     private static Instant parse(String text, String zone) {
         try {
-            return Moments.parse(text, zone);
+            return TimeParser.parse(text, zone);
         } catch (IllegalArgumentException e) {
             assertThat(e.getMessage())
                     .containsAnyOf("not a date or time", "ambiguous", "skipped", "zone is not known")

@@ -101,7 +101,7 @@ class ArchitectureTest {
                 .that()
                 .doNotHaveSimpleName("SystemClock")
                 .and()
-                .haveNameNotMatching("io\\.mintmark\\.(client\\.Prefetch.*|server\\.service\\.Explanation)")
+                .haveNameNotMatching("io\\.mintmark\\.(client\\.Prefetch.*|server\\.service\\.ExplainedId)")
                 .should()
                 .accessTargetWhere(
                         describe(

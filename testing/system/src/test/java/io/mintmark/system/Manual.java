@@ -14,9 +14,9 @@ record Manual(String text) {
         return new Manual(Files.readString(Project.file("docs/" + name + ".md")));
     }
 
-    Manual section(String heading) {
-        assertThat(text).contains("# " + heading);
-        return new Manual(text.split("# " + heading, 2)[1].split("\n#", 2)[0]);
+    Manual section(String header) {
+        assertThat(text).contains("# " + header);
+        return new Manual(text.split("# " + header, 2)[1].split("\n#", 2)[0]);
     }
 
     List<String> blocks(String language) {

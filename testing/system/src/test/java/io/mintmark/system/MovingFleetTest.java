@@ -86,8 +86,8 @@ class MovingFleetTest {
         try (MintmarkClient client = MintmarkClient.builder()
                 .servers(boxes.get(0).url(), boxes.get(1).url())
                 .build()) {
-            FutureTask<List<Long>> traffic = new FutureTask<>(() -> call(client, done, failures));
-            new Thread(traffic).start();
+            FutureTask<List<Long>> requestMetrics = new FutureTask<>(() -> call(client, done, failures));
+            new Thread(requestMetrics).start();
             try {
                 assertThat(Shell.run(folder, steps.get(0), variables)).contains("1006 node ids are in the new store");
                 for (int i = 0; i < boxes.size(); i++) {
@@ -102,7 +102,7 @@ class MovingFleetTest {
             } finally {
                 done.set(true);
             }
-            assertThat(traffic.get()).hasSizeGreaterThan(500).doesNotHaveDuplicates();
+            assertThat(requestMetrics.get()).hasSizeGreaterThan(500).doesNotHaveDuplicates();
         }
         assertThat(failures).isEmpty();
         boxes.forEach(this::stop);

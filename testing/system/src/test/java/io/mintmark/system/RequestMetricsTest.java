@@ -11,7 +11,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class TrafficTest {
+class RequestMetricsTest {
     @Test
     void requestsAreCountedAndSomeAreTimed(@TempDir Path folder) throws IOException {
         try (FullBox box = FullBox.start(folder, Map.of())) {

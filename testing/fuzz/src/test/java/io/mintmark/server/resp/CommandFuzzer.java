@@ -51,7 +51,7 @@ public final class CommandFuzzer {
             }
             assertThat(in.readableBytes()).as("bytes that wait").isLessThanOrEqualTo(Limits.LINE_BYTES + 1);
             return new Outcome(commands, null);
-        } catch (CommandReader.Fault fault) {
+        } catch (CommandReader.InvalidCommandException fault) {
             return new Outcome(commands, fault.kind);
         }
     }
