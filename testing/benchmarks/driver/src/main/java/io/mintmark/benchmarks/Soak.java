@@ -4,7 +4,7 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.mintmark.cli.export.Repeats;
+import io.mintmark.cli.export.DuplicateFinder;
 import io.mintmark.client.MintmarkClient;
 import io.mintmark.testkit.EtcdCluster;
 import io.mintmark.testkit.Http;
@@ -16,7 +16,7 @@ final class Soak {
     private static final int IDS_PER_SECOND = 10_000;
     private static final int TICKS_PER_SECOND = 500;
 
-    private final Repeats repeats = new Repeats();
+    private final DuplicateFinder repeats = new DuplicateFinder();
     private long count;
 
     private Soak() {}
