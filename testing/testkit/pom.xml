@@ -51,6 +51,12 @@
       <artifactId>curator-test</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>org.mongodb</groupId>
+      <artifactId>mongodb-driver-sync</artifactId>
+      <version>${mongodb-driver.version}</version>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 
   <properties>
