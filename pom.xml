@@ -48,6 +48,19 @@
     <!-- Only libraries have source and Javadoc jars. -->
     <maven.source.skip>${maven.install.skip}</maven.source.skip>
     <maven.javadoc.skip>${maven.source.skip}</maven.javadoc.skip>
+    <!-- Failsafe no longer reads skipTests. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
+    <!-- The timeout ends a test that hangs. Only classes that ask for it run in parallel: they mostly wait. -->
+    <junit.options>
+      -Djunit.jupiter.execution.timeout.default=5m
+      -Djunit.jupiter.execution.parallel.enabled=true
+      -Djunit.jupiter.execution.parallel.config.strategy=fixed
+      -Djunit.jupiter.execution.parallel.config.fixed.parallelism=3
+      -Djunit.jupiter.execution.parallel.config.fixed.max-pool-size=3
+    </junit.options>
+    <!-- A module's own JVM options, for both kinds of test. -->
+    <test.options/>
     <grpc.version>1.85.1</grpc.version>
     <protobuf.version>4.36.2</protobuf.version>
     <boot3.version>3.5.16</boot3.version>
@@ -293,15 +306,7 @@
           <version>3.6.1</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <systemPropertyVariables>
-              <!-- Ends a test that hangs. -->
-              <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
-              <!-- For the classes that ask for it, which mostly wait for leases to run out. -->
-              <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
-              <junit.jupiter.execution.parallel.config.strategy>fixed</junit.jupiter.execution.parallel.config.strategy>
-              <junit.jupiter.execution.parallel.config.fixed.parallelism>3</junit.jupiter.execution.parallel.config.fixed.parallelism>
-              <junit.jupiter.execution.parallel.config.fixed.max-pool-size>3</junit.jupiter.execution.parallel.config.fixed.max-pool-size>
-            </systemPropertyVariables>
+            <argLine>${junit.options} ${test.options}</argLine>
           </configuration>
         </plugin>
         <plugin>
@@ -311,6 +316,26 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <!-- Runs the *IT classes, which are slow or need an outside program. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.6.1</version>
+        <configuration>
+          <useModulePath>false</useModulePath>
+          <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <argLine>${junit.options} ${test.options}</argLine>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>

@@ -13,6 +13,7 @@
 
   <properties>
     <maven.source.skip>true</maven.source.skip>
+    <test.options>-Drelease=mintmark-${project.version}</test.options>
   </properties>
 
   <dependencies>
@@ -140,24 +141,6 @@
                   <attach>false</attach>
                   <tarLongFileMode>posix</tarLongFileMode>
                 </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-failsafe-plugin</artifactId>
-            <version>3.6.1</version>
-            <configuration>
-              <classesDirectory>${project.build.outputDirectory}</classesDirectory>
-              <systemPropertyVariables>
-                <release>mintmark-${project.version}</release>
-              </systemPropertyVariables>
-            </configuration>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>integration-test</goal>
-                  <goal>verify</goal>
-                </goals>
               </execution>
             </executions>
           </plugin>

@@ -107,6 +107,9 @@
   <properties>
     <!-- Boot's own BOM decides these versions, in the application too. -->
     <enforcer.skip>true</enforcer.skip>
+    <!-- These tests run on Boot 3; spring-boot4-tests runs them on Boot 4. -->
+    <maven.test.dependency.excludes>org.springframework.boot:spring-boot-health</maven.test.dependency.excludes>
+    <test.options>-Dboot.version=${boot3.version}</test.options>
   </properties>
 
   <build>
@@ -122,16 +125,6 @@
               <version>${boot3.version}</version>
             </path>
           </annotationProcessorPaths>
-        </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <!-- These tests run on Boot 3; spring-boot4-tests runs them on Boot 4. -->
-          <classpathDependencyExcludes>org.springframework.boot:spring-boot-health</classpathDependencyExcludes>
-          <systemPropertyVariables>
-            <boot.version>${boot3.version}</boot.version>
-          </systemPropertyVariables>
         </configuration>
       </plugin>
       <plugin>

@@ -64,18 +64,19 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
+        <artifactId>maven-failsafe-plugin</artifactId>
         <executions>
           <!-- An application's Jackson replaces ours. This one is Spring Boot 3.0's. -->
           <execution>
             <id>oldest-jackson</id>
-            <phase>integration-test</phase>
             <goals>
-              <goal>test</goal>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
             </goals>
             <configuration>
-              <test>KubernetesStoreTest#aKubeconfigsLoginPlugInIsRun+aPodsTokenIsReadAgainWhenItHasRotated</test>
+              <test>KubernetesStoreIT#aKubeconfigsLoginPlugInIsRun+aPodsTokenIsReadAgainWhenItHasRotated</test>
               <reportNameSuffix>oldest-jackson</reportNameSuffix>
+              <summaryFile>${project.build.directory}/failsafe-reports/oldest-jackson-summary.xml</summaryFile>
               <classpathDependencyExcludes>com.fasterxml.jackson.*:*,org.yaml:snakeyaml</classpathDependencyExcludes>
               <additionalClasspathDependencies>
                 <dependency>

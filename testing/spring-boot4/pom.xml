@@ -82,19 +82,10 @@
     <!-- The starter's own build formats these sources. -->
     <spotless.skip>true</spotless.skip>
     <jar.skipIfEmpty>true</jar.skipIfEmpty>
+    <test.options>-Dboot.version=${boot4.version}</test.options>
   </properties>
 
   <build>
     <testSourceDirectory>../../integrations/spring-boot-starter/src/test/java</testSourceDirectory>
-    <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <systemPropertyVariables>
-            <boot.version>${boot4.version}</boot.version>
-          </systemPropertyVariables>
-        </configuration>
-      </plugin>
-    </plugins>
   </build>
 </project>

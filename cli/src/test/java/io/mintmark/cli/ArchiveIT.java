@@ -11,9 +11,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The tar.gz, as a user unpacks it. */
+@DisabledIfSystemProperty(named = "unchecked", matches = ".*", disabledReason = "-Dunchecked makes no archive")
 class ArchiveIT {
     @Test
     void itServesFromAPathWithSpacesThroughASymlinkAndCompletesCommands(@TempDir Path folder) throws IOException {

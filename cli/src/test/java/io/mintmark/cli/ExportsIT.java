@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code decode --file} and {@code audit}. In the files, X and Y stand for two IDs. */
-class ExportsTest {
+class ExportsIT {
     private static final String X = "2138787284382666759";
     private static final String Y = "1278735254782615552";
 

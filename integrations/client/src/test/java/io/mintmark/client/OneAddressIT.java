@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Two boxes behind a balancer that keeps connections and checks no health. The client reaches box 1 first. */
 @Execution(ExecutionMode.CONCURRENT)
-class OneAddressTest {
+class OneAddressIT {
     @AutoClose
     private final StubBox one = new StubBox(1);
 

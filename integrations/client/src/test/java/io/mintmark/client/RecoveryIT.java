@@ -26,7 +26,7 @@ import org.junit.jupiter.api.parallel.Isolated;
 
 /** Faults of the caller's own process never end the client. */
 @Isolated
-class RecoveryTest {
+class RecoveryIT {
     private final Logger logger = Logger.getLogger("io.mintmark.client");
     private final List<Throwable> logged = new CopyOnWriteArrayList<>();
     private final List<Thread> threads = new CopyOnWriteArrayList<>();

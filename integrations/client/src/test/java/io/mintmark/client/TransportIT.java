@@ -37,7 +37,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Names, TLS, proxies and the forms of an HTTP response. Every name resolves to a loopback address. */
 @Isolated
-class TransportTest {
+class TransportIT {
     private static SSLContext tls;
 
     private final ProxySelector proxies = ProxySelector.getDefault();

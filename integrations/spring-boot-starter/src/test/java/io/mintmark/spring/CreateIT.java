@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.context.ConfigurableApplicationContext;
 
-class CreateTest {
+class CreateIT {
     @Test
     void aRegistryThatAUrlNamesIsCreatedOnlyIfAPropertySaysSo(@TempDir Path folder) throws IOException {
         try (Postgres database = new Postgres(folder)) {

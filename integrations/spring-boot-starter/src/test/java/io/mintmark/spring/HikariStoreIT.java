@@ -19,7 +19,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class HikariStoreTest {
+class HikariStoreIT {
     @AutoClose
     private static Postgres database;
 

@@ -36,7 +36,7 @@ import org.springframework.context.annotation.Lazy;
 
 /** Every factory bean and {@code IdWorker} use Mintmark, or the application does not start. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class MyBatisPlusTest {
+class MyBatisPlusIT {
     @AutoClose
     private Postgres database;
 
@@ -152,7 +152,7 @@ class MyBatisPlusTest {
                     .values()
                     .forEach(factory -> ids.add(Applications.insert(factory)));
 
-            assertThat(ids).map(MyBatisPlusTest::node).containsOnly(5);
+            assertThat(ids).map(MyBatisPlusIT::node).containsOnly(5);
             assertThat(context.getBean(ManagedIds.class).box().status().nodeIds())
                     .containsExactly(5);
         }

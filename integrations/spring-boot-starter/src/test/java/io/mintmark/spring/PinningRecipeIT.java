@@ -36,7 +36,7 @@ import org.springframework.util.ClassUtils;
 
 /** Compiles and runs the class with which the page on moving over pins an old MyBatis-Plus writer. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class PinningRecipeTest {
+class PinningRecipeIT {
     private static final String[] PROPERTIES = {
         "mybatis-plus.global-config.sequence.worker-id=2", "mybatis-plus.global-config.sequence.datacenter-id=11"
     };

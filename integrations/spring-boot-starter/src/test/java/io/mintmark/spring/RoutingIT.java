@@ -43,7 +43,7 @@ import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 
 /** An application with a schema for each tenant has one registry, or does not start. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class RoutingTest {
+class RoutingIT {
     private static final ThreadLocal<String> TENANT = ThreadLocal.withInitial(() -> "north");
 
     @AutoClose
@@ -110,7 +110,7 @@ class RoutingTest {
                     }
                 }),
                 Named.of("by a function", () -> new Chooser() {
-                    final Function<String, DataSource> open = RoutingTest.this::plain;
+                    final Function<String, DataSource> open = RoutingIT.this::plain;
 
                     @Override
                     DataSource current() {

@@ -48,7 +48,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 
 /** A real application on a real PostgreSQL. Its registry is its own database. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class ShopTest {
+class ShopIT {
     private static final String X = "2138787284382666759";
 
     @AutoClose

@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class EtcdLossTest extends LossContract {
+class EtcdLossIT extends LossContract {
     @TempDir
     Path folder;
 

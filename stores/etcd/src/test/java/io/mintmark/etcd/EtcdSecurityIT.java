@@ -1,6 +1,6 @@
 package io.mintmark.etcd;
 
-import static io.mintmark.etcd.EtcdStoreTest.at;
+import static io.mintmark.etcd.EtcdStoreIT.at;
 import static io.mintmark.testkit.EtcdCluster.base64;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -27,7 +27,7 @@ import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class EtcdSecurityTest {
+class EtcdSecurityIT {
     @TempDir
     Path folder;
 

@@ -27,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class EtcdStoreTest extends ServerStoreContract {
+class EtcdStoreIT extends ServerStoreContract {
     @AutoClose
     private EtcdCluster etcd;
 

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class FullDataCentreTest {
+class FullDataCentreIT {
     private static final Logger LOG = Logger.getLogger("io.mintmark");
 
     @Test

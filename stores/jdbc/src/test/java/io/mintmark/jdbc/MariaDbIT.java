@@ -13,7 +13,7 @@ import io.mintmark.testkit.SqlServer;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
-class MariaDbTest extends SqlStoreContract {
+class MariaDbIT extends SqlStoreContract {
     @Override
     SqlServer start(Path folder) {
         return MySql.mariaDb(folder);

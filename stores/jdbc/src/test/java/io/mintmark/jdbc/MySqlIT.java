@@ -4,7 +4,7 @@ import io.mintmark.testkit.MySql;
 import io.mintmark.testkit.SqlServer;
 import java.nio.file.Path;
 
-class MySqlTest extends MariaDbTest {
+class MySqlIT extends MariaDbIT {
     @Override
     SqlServer start(Path folder) {
         return MySql.oracle(folder);

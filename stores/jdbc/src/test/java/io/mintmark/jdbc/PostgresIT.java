@@ -20,7 +20,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class PostgresTest extends SqlStoreContract {
+class PostgresIT extends SqlStoreContract {
     @Override
     SqlServer start(Path folder) throws IOException {
         return new Postgres(folder);

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** One at a time: two API servers and their boxes leave two cores no time for renewals. */
 @Execution(ExecutionMode.SAME_THREAD)
-class KubernetesLossTest extends LossContract {
+class KubernetesLossIT extends LossContract {
     private static final Path ROLE = Project.file("deploy/kubernetes/role.yaml");
 
     @TempDir

@@ -36,7 +36,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class KubernetesStoreTest extends ServerStoreContract {
+class KubernetesStoreIT extends ServerStoreContract {
     private static final List<String> VERBS = List.of("get", "list", "create", "update");
 
     @AutoClose

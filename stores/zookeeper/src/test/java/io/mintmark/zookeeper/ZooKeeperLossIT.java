@@ -7,7 +7,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ZooKeeperLossTest extends LossContract {
+class ZooKeeperLossIT extends LossContract {
     @ParameterizedTest
     @ValueSource(ints = {1, 3})
     void theDataFoldersArePutBack(int servers, @TempDir Path folder) throws Exception {

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class ZooKeeperStoreTest extends ServerStoreContract {
+class ZooKeeperStoreIT extends ServerStoreContract {
     @AutoClose
     private ZooKeeperCluster cluster;
 

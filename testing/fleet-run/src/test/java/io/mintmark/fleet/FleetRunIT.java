@@ -16,7 +16,7 @@ import java.util.function.LongSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class FleetRunTest {
+class FleetRunIT {
     @Test
     void theShortRunHasNoDuplicateAndNoFailedCall(@TempDir Path folder) throws IOException {
         Programs.find("etcd", "apt-get install etcd-server");

@@ -33,7 +33,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Crowds against a box with the launcher's heap. Its lease is short, and each renewal needs a file descriptor. */
-class AbuseTest {
+class AbuseIT {
     @TempDir
     Path folder;
 

@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The Java client and {@code next --server} against real boxes. */
 @Execution(ExecutionMode.CONCURRENT)
-class ClientTest {
+class ClientIT {
     @TempDir
     Path folder;
 

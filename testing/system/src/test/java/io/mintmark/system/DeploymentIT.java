@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The files under {@code deploy}, against the programs that read them. */
-class DeploymentTest {
+class DeploymentIT {
     private static final Path DEPLOY = Project.file("deploy");
 
     @TempDir

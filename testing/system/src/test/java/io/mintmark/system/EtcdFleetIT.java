@@ -37,7 +37,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Real boxes on a real three-member etcd. */
 @Execution(ExecutionMode.CONCURRENT)
-class EtcdFleetTest {
+class EtcdFleetIT {
     private static final String PREFIX = "fleet";
 
     @TempDir
@@ -71,7 +71,7 @@ class EtcdFleetTest {
                 Caller fromEast = new Caller(east.ready())) {
             // The worst moment: just before a renewal is due.
             Instant grantEnd = Stream.of(west, east)
-                    .map(EtcdFleetTest::mintUntil)
+                    .map(EtcdFleetIT::mintUntil)
                     .min(Comparator.naturalOrder())
                     .orElseThrow();
             Await.until("a renewal is near", () -> Instant.now().isAfter(grantEnd.minusSeconds(21)));

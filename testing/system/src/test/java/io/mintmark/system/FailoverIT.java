@@ -37,7 +37,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Two boxes with TLS and a token go through all that operators do, under five kinds of caller. None loses a call. */
-class FailoverTest {
+class FailoverIT {
     private static final int CALLS_A_SECOND_EACH = Integer.getInteger("failover.rate", 1000) / 5;
     private static final String[] OPTIONS = {
         "--token-file", "tokens", "--tls-cert", "box.crt", "--tls-key", "box.key", "--drain", "3s"

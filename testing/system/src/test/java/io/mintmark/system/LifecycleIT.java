@@ -32,7 +32,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** How a server stops: in order when it is told to, and at once when it cannot go on. */
-class LifecycleTest {
+class LifecycleIT {
     @TempDir
     Path folder;
 

@@ -29,7 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A box with a 128 MB heap under abuse. In every test a normal caller is served throughout, on each protocol. */
-class LimitsTest {
+class LimitsIT {
     private final List<Wire> wires = new ArrayList<>();
     private FullBox box;
     private Caller normal;

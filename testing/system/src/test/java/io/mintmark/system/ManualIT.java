@@ -31,7 +31,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Follows the pages on reading IDs and on moving over, as they are written. */
-class ManualTest {
+class ManualIT {
     private static final long X = 2138787284382666759L;
 
     @TempDir

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Two real boxes change store under a client's calls, by the manual's steps. */
-class MovingFleetTest {
+class MovingFleetIT {
     @TempDir
     Path folder;
 

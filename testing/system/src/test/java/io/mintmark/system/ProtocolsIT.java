@@ -53,7 +53,7 @@ import redis.clients.jedis.Jedis;
 
 /** Stock clients, with their default settings, against one box. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class ProtocolsTest {
+class ProtocolsIT {
     private static final NextIdRequest ONE = NextIdRequest.getDefaultInstance();
     private static final ProtocolKeyword NEXTID = () -> "NEXTID".getBytes(US_ASCII);
 

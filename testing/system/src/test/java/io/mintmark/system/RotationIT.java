@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Tokens and certificates that change under a running box, and callers with certificates. */
-class RotationTest {
+class RotationIT {
     private static final NextIdRequest ONE = NextIdRequest.getDefaultInstance();
 
     @TempDir

@@ -34,7 +34,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** A second registry is hard to create, and {@code doctor}, the alert and the client all see one. */
 @Execution(ExecutionMode.CONCURRENT)
-class SecondRegistryTest {
+class SecondRegistryIT {
     @TempDir
     Path folder;
 

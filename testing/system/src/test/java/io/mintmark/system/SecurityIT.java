@@ -32,7 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class SecurityTest {
+class SecurityIT {
     private static final String TOKEN = "s3cret-Token";
     private static final NextIdRequest ONE = NextIdRequest.getDefaultInstance();
 

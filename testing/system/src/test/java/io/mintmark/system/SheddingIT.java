@@ -33,7 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Two boxes, of which the first comes to refuse. Callers have their default settings. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class SheddingTest {
+class SheddingIT {
     private Path folder;
     private SteppedClock clock;
 

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Real processes on a file registry. */
 @Execution(ExecutionMode.CONCURRENT)
-class StandaloneBoxTest {
+class StandaloneBoxIT {
     @TempDir
     Path folder;
 

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The page in a real browser. It leaves screenshots in {@code target/screenshots}. */
-class StatusPageTest {
+class StatusPageIT {
     private static final Path SHOTS = Path.of("target/screenshots");
     private static final String HOSTILE = "<img/src=x/onerror=document.title='owned'>";
 

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The limits of time. The box's monotonic clock is stepped too, so that nobody has to wait for them. */
-class TimeLimitsTest {
+class TimeLimitsIT {
     @TempDir
     Path folder;
 

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class FileLossTest extends LossContract {
+class FileLossIT extends LossContract {
     @TempDir
     Path folder;
 
