@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** A store whose data source leads somewhere else when it reconnects. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class LocationTest {
+class LocationIT {
     @AutoClose
     private Postgres database;
 
