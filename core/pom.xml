@@ -48,9 +48,9 @@
               </dependency>
             </dependencies>
             <configuration>
-              <targetClasses>io.mintmark.mint.*,io.mintmark.lease.*</targetClasses>
+              <targetClasses>io.mintmark.internal.mint.*,io.mintmark.internal.lease.*</targetClasses>
               <!-- Not the simulator: any change reshuffles its seeds, and it would take credit for that. -->
-              <targetTests>io.mintmark.mint.*,io.mintmark.lease.*</targetTests>
+              <targetTests>io.mintmark.internal.mint.*,io.mintmark.internal.lease.*</targetTests>
               <parseSurefireConfig>false</parseSurefireConfig>
               <mutationThreshold>90</mutationThreshold>
               <threads>2</threads>

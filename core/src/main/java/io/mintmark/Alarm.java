@@ -3,7 +3,7 @@ package io.mintmark;
 import java.time.Instant;
 import java.util.Locale;
 
-/** Something that an operator should know. It is raised once when the trouble begins, however long that lasts. */
+/** Something that an operator should know. It is raised once when the problem begins, however long that lasts. */
 public record Alarm(Kind kind, Instant time, String message) {
     /** The kinds of alarm. Each prints as its name in logs and metrics, such as {@code lease_lost}. */
     public enum Kind {

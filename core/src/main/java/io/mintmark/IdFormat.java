@@ -55,7 +55,7 @@ public enum IdFormat {
 
     private static final String ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
     private static final int BASE32_LENGTH = 13;
-    private static final int LONGEST_ECHO = 40;
+    private static final int MAX_ECHO_LENGTH = 40;
     private static final Pattern BASE32_TEXT = Pattern.compile("(?i)[0-9A-TV-Z]{13}");
     private static final Pattern WITH_POINT = Pattern.compile("\\d+\\.0+");
     private static final Pattern SCIENTIFIC = Pattern.compile("\\d([.,]\\d*[eE]\\+?|[eE]\\+)\\d+");
@@ -92,7 +92,7 @@ public enum IdFormat {
     }
 
     private static IllegalArgumentException notAnId(String text, String rule) {
-        String shown = text.length() > LONGEST_ECHO ? text.substring(0, LONGEST_ECHO) + "..." : text;
+        String shown = text.length() > MAX_ECHO_LENGTH ? text.substring(0, MAX_ECHO_LENGTH) + "..." : text;
         String cause = SCIENTIFIC.matcher(text).matches()
                 ? "its last digits are lost, as happens in a spreadsheet; export the column as text"
                 : WITH_POINT.matcher(text).matches()

@@ -19,7 +19,7 @@ public enum IdWarning {
     /** It is dated more than a minute from now. */
     TOO_LATE("it is dated in the future; it may be of another layout, or a clock is wrong");
 
-    private static final long LARGEST_EXACT_DOUBLE = 1L << 53;
+    private static final long MAX_EXACT_DOUBLE = 1L << 53;
     private static final Duration MONTH = Duration.ofDays(30);
     private static final Duration YEAR = Duration.ofDays(365);
 
@@ -44,7 +44,7 @@ public enum IdWarning {
     public boolean appliesTo(DecodedId id, Layout layout, Instant now) {
         return switch (this) {
             case ROUNDED ->
-                id.id() > LARGEST_EXACT_DOUBLE
+                id.id() > MAX_EXACT_DOUBLE
                         && id.id() % 10 == 0
                         && asJavaScriptPrints(id.id()).compareTo(BigDecimal.valueOf(id.id())) == 0;
             case TOO_SMALL ->

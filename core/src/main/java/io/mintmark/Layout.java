@@ -2,6 +2,7 @@ package io.mintmark;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.mintmark.internal.layout.LayoutSpec;
 import java.time.Instant;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,7 @@ public final class Layout {
     public static final Layout JS_SAFE = parse("js-safe");
 
     // A claim looks at every node id of its data centre.
-    private static final int MOST_MINTING_NODE_BITS = 16;
+    private static final int MAX_MINTING_NODE_BITS = 16;
 
     private final LayoutSpec spec;
     private final String fields;
@@ -114,7 +115,7 @@ public final class Layout {
                 || spec.tickMillis() != 1
                 || spec.bits() == Long.SIZE
                 || nodeBits() < 1
-                || nodeBits() > MOST_MINTING_NODE_BITS) {
+                || nodeBits() > MAX_MINTING_NODE_BITS) {
             throw new IllegalArgumentException("layout " + this + " only decodes; to mint, use mintmark, js-safe, or "
                     + "time, node (1 to 16 bits) and sequence in that order, in at most 63 bits, with a tick of 1ms");
         }

@@ -3,7 +3,9 @@ package io.mintmark;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.mintmark.mint.Dispenser;
+import io.mintmark.internal.box.Box;
+import io.mintmark.internal.config.Options;
+import io.mintmark.internal.mint.WaitPolicy;
 import io.mintmark.store.RegistryUrl;
 import io.mintmark.store.Store;
 import java.time.Duration;
@@ -24,11 +26,11 @@ import java.util.function.Consumer;
  */
 public final class Mintmark implements IdSource, AutoCloseable {
     private final Box box;
-    private final Dispenser dispenser;
+    private final WaitPolicy waitPolicy;
 
     private Mintmark(Box box) {
         this.box = box;
-        this.dispenser = box.dispenser;
+        this.waitPolicy = box.waitPolicy;
     }
 
     /** The version of this library, or {@code unknown} if it does not run from its jar. */
@@ -43,22 +45,22 @@ public final class Mintmark implements IdSource, AutoCloseable {
     /** {@inheritDoc} It allocates nothing, takes no lock and does no I/O. A thread that is interrupted waits for 20 ms at most, and is then refused, with its flag still set. */
     @Override
     public long nextId() {
-        return dispenser.nextId();
+        return waitPolicy.nextId();
     }
 
     /** {@inheritDoc} An interrupt ends it as it ends {@link #nextId}. */
     @Override
     public void nextIds(long[] into) {
-        dispenser.nextIds(into);
+        waitPolicy.nextIds(into);
     }
 
     /** The form of {@link #nextIds(long[])} that never blocks. Nothing is minted until the result is advanced. */
     public PendingIds beginIds(long[] into) {
-        return dispenser.begin(into);
+        return waitPolicy.begin(into);
     }
 
     public Layout layout() {
-        return box.terms.layout();
+        return box.config.layout();
     }
 
     /** Whether this box can mint and with what. It does not ask the registry. */
@@ -143,7 +145,7 @@ public final class Mintmark implements IdSource, AutoCloseable {
 
         /** How many node ids to lease, from 1 (the default) to 64. Each adds a sequence to every millisecond. */
         public Builder lanes(int lanes) {
-            require(lanes >= 1 && lanes <= Options.MOST_LANES, "--lanes " + lanes, "1 to " + Options.MOST_LANES);
+            require(lanes >= 1 && lanes <= Options.MAX_LANES, "--lanes " + lanes, "1 to " + Options.MAX_LANES);
             options.lanes = lanes;
             return this;
         }
@@ -157,7 +159,7 @@ public final class Mintmark implements IdSource, AutoCloseable {
 
         /** The length of a lease, from 6 s to 1 h, 30 s by default. An outage of two thirds of it has no effect. */
         public Builder lease(Duration lease) {
-            require(within(lease, Options.SHORTEST_LEASE, Options.LONGEST_LEASE), "--lease " + text(lease), "6s to 1h");
+            require(within(lease, Options.MIN_LEASE, Options.MAX_LEASE), "--lease " + text(lease), "6s to 1h");
             options.lease = lease;
             return this;
         }
@@ -165,7 +167,7 @@ public final class Mintmark implements IdSource, AutoCloseable {
         /** The largest step back of the clock that is waited out and not refused, up to 10 s, 5 ms by default. */
         public Builder maxClockStep(Duration step) {
             require(
-                    within(step, Duration.ZERO, Options.LARGEST_CLOCK_STEP),
+                    within(step, Duration.ZERO, Options.MAX_CLOCK_STEP),
                     "--max-clock-step " + text(step),
                     "0ms to 10s");
             options.maxClockStep = step;
@@ -203,7 +205,7 @@ public final class Mintmark implements IdSource, AutoCloseable {
          * @throws RegistryException if the registry does not admit the box, or the time is up
          */
         public Mintmark open() {
-            Box box = Box.start(options, false);
+            Box box = Box.start(options, version(), false);
             try {
                 box.awaitReady(options.lease.multipliedBy(2));
                 return new Mintmark(box);
@@ -220,7 +222,7 @@ public final class Mintmark implements IdSource, AutoCloseable {
         /** Returns at once with a box that refuses until it has a lease. If the registry does not admit it, the
          * cause is logged and is in every refusal. See {@link Mintmark#awaitReady}. */
         public Mintmark start() {
-            return new Mintmark(Box.start(options, true));
+            return new Mintmark(Box.start(options, version(), true));
         }
 
         /** Returns the registry itself, to prepare or inspect it. No node id is leased. */

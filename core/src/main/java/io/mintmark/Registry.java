@@ -2,12 +2,19 @@ package io.mintmark;
 
 import static java.util.Objects.requireNonNull;
 
-import io.mintmark.lease.Fence;
-import io.mintmark.lease.Header;
-import io.mintmark.lease.LeaseRecord;
-import io.mintmark.lease.RegistrySetup;
-import io.mintmark.lease.RegistryState;
-import io.mintmark.lease.Terms;
+import io.mintmark.internal.admin.Move;
+import io.mintmark.internal.admin.Records;
+import io.mintmark.internal.admin.RegistryReader;
+import io.mintmark.internal.admin.Repairs;
+import io.mintmark.internal.admin.Reservations;
+import io.mintmark.internal.admin.StoreChecks;
+import io.mintmark.internal.config.Options;
+import io.mintmark.internal.lease.Fence;
+import io.mintmark.internal.lease.Header;
+import io.mintmark.internal.lease.LeaseConfig;
+import io.mintmark.internal.lease.LeaseRecord;
+import io.mintmark.internal.lease.RegistrySetup;
+import io.mintmark.internal.lease.RegistryState;
 import io.mintmark.store.Store;
 import io.mintmark.store.StoreException;
 import java.security.SecureRandom;
@@ -19,10 +26,10 @@ import java.util.Objects;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
-/** Prepares, inspects, repairs and moves a registry. Its methods throw {@link RegistryException} if the registry says no. */
+/** Prepares, inspects, repairs and moves a registry. Its methods throw {@link RegistryException} if the registry rejects it. */
 public final class Registry implements AutoCloseable {
-    static final System.Logger LOG = System.getLogger("io.mintmark");
-    private static final int MOST_FENCES = 5;
+    private static final System.Logger LOG = System.getLogger("io.mintmark");
+    private static final int MAX_FENCES = 5;
 
     /**
      * What a registry is for.
@@ -59,7 +66,7 @@ public final class Registry implements AutoCloseable {
     /** One check of a store. If it does not hold, the detail names the remedy. */
     public record Check(String name, boolean holds, String detail) {}
 
-    /** A record that no box can use, and what mending it risks. */
+    /** A record that no box can use, and what fixing it risks. */
     public record Damage(String key, String problem, String risk) {}
 
     /**
@@ -91,7 +98,7 @@ public final class Registry implements AutoCloseable {
     }
 
     /**
-     * Does what {@link #init} does, and keeps every later ID above this one. The registry says no while boxes hold
+     * Does what {@link #init} does, and keeps every later ID above this one. The registry rejects it while boxes hold
      * leases, and if the layout does not get there within a lease.
      */
     public Description initAbove(long id) {
@@ -100,26 +107,26 @@ public final class Registry implements AutoCloseable {
 
     /** Lists who holds which node id, in the builder's data centre if it has one. It changes no record. */
     public Nodes nodes() {
-        return asking(() -> Census.of(store.list(), store.clockMillis(), options.datacenter));
+        return call(() -> RegistryReader.of(store.list(), store.clockMillis(), options.datacenter));
     }
 
     /** What the registry is for, or null if the store has none. */
     public @Nullable Description describe() {
-        return asking(() -> store.read(Header.KEY) == null) ? null : asking(this::description);
+        return call(() -> store.read(Header.KEY) == null) ? null : call(this::description);
     }
 
     /** The registry's present era, to compare with that of a box's {@link Status}. */
     public Era era() {
-        return asking(() -> {
+        return call(() -> {
             long beforeMillis = store.clockMillis();
             return records.state().era(beforeMillis);
         });
     }
 
-    /** Undoes an {@link #init} that added the builder's data centre. The registry says no if a box of it has had a lease. */
+    /** Undoes an {@link #init} that added the builder's data centre. The registry rejects it if a box of it has had a lease. */
     public Description removeDatacenter() {
-        int datacenter = options.terms(store).datacenter();
-        return asking(() -> {
+        int datacenter = options.leaseConfig(store).datacenter();
+        return call(() -> {
             Header header = records.state().header();
             if (header.datacenters().equals(List.of(datacenter))) {
                 throw new RegistryException(
@@ -128,7 +135,7 @@ public final class Registry implements AutoCloseable {
             requireNeverLeased(header, datacenter);
             records.update(
                     Header.KEY,
-                    stored -> Census.registry(stored, null)
+                    stored -> RegistryReader.registry(stored, null)
                             .header()
                             .servingOnly(1 - datacenter)
                             .encode());
@@ -144,7 +151,7 @@ public final class Registry implements AutoCloseable {
      * @throws IllegalArgumentException if the layout lacks one of them
      */
     public Description reserve(List<Integer> nodeIds) {
-        return asking(() -> {
+        return call(() -> {
             new Reservations(records, records.state().header(), random).reserve(nodeIds);
             return description();
         });
@@ -152,32 +159,32 @@ public final class Registry implements AutoCloseable {
 
     /** Undoes {@link #reserve}. The node ids are free a lease later, in case the other generator's clock was ahead. */
     public Description unreserve(List<Integer> nodeIds) {
-        return asking(() -> {
+        return call(() -> {
             new Reservations(records, records.state().header(), random).undo(nodeIds);
             return description();
         });
     }
 
-    /** Checks the store and the registry in it. Trouble is a check that does not hold, and not an exception. */
+    /** Checks the store and the registry in it. A problem is a check that does not hold, and not an exception. */
     public List<Check> check() {
-        return new Checkup(records, options, random).run();
+        return new StoreChecks(records, options, random).run();
     }
 
     /** Lists the corrupt records, and the bounds that lie far in the future. It changes nothing. */
     public List<Damage> findDamage() {
-        return asking(() -> new Repairs(records, random).find());
+        return call(() -> new Repairs(records, random).find());
     }
 
-    /** Mends what {@link #findDamage} lists, at the risk that each entry names, and returns what it mended. */
+    /** Fixes what {@link #findDamage} lists, at the risk that each entry names, and returns what it fixed. */
     public List<Damage> repair() {
-        return asking(() -> {
+        return call(() -> {
             // A clock that is behind would take live bounds for future ones.
             if (Math.abs(options.clock.wallMillis() - store.clockMillis())
                     > records.state().header().clockToleranceMillis()) {
                 throw new RegistryException(
                         "its clock and this machine's differ by over a third of a lease; correct that first");
             }
-            return new Repairs(records, random).mend();
+            return new Repairs(records, random).fix();
         });
     }
 
@@ -189,21 +196,21 @@ public final class Registry implements AutoCloseable {
      */
     public Moved moveTo(Registry target, boolean finish) {
         target.describe(); // So that a target that does not answer is named, and not this store.
-        return asking(() -> {
+        return call(() -> {
             RegistryState state = records.state();
             if (state.fence().move().role() == Fence.Role.CLOSED) {
                 return Move.finish(state, target.records);
             }
             Header header = state.header();
-            Terms terms = new Terms(
+            LeaseConfig config = new LeaseConfig(
                     Layout.parse(header.layout()),
                     header.datacenters().get(0),
                     null,
                     header.longestLeaseMillis(),
-                    Terms.IfEmpty.CREATE,
+                    LeaseConfig.IfEmpty.CREATE,
                     store.isLocal(),
                     "move");
-            return new Move(records, target.records, awaitSettled(terms), terms, random).run(finish);
+            return new Move(records, target.records, awaitSettled(config), config, random).run(finish);
         });
     }
 
@@ -213,30 +220,30 @@ public final class Registry implements AutoCloseable {
     }
 
     private Description init(@Nullable Instant above) {
-        Terms terms = options.terms(store);
-        return asking(() -> {
+        LeaseConfig config = options.leaseConfig(store);
+        return call(() -> {
             long floorMillis = above == null ? 0 : above.toEpochMilli();
             boolean raises = above != null
                     && (store.read(Header.KEY) == null || records.state().floorMillis() < floorMillis);
             if (raises) {
-                requireReachable(requireNonNull(above), terms);
+                requireReachable(requireNonNull(above), config);
                 requireNoLease();
             }
-            RegistryState after = setUp(terms, floorMillis);
+            RegistryState after = setUp(config, floorMillis);
             if (raises) {
                 requireNoLease(); // A box that claimed in between has read the old floor.
             }
-            return Census.describe(after, store.clockMillis());
+            return RegistryReader.describe(after, store.clockMillis());
         });
     }
 
-    private RegistryState setUp(Terms terms, long floorMillis) {
-        return new RegistrySetup(terms, floorMillis, options.clock, random).run(request -> request.sendTo(store));
+    private RegistryState setUp(LeaseConfig config, long floorMillis) {
+        return new RegistrySetup(config, floorMillis, options.clock, random).run(request -> request.sendTo(store));
     }
 
-    private RegistryState awaitSettled(Terms terms) throws StoreException {
-        for (int fences = 0; fences < MOST_FENCES; fences++) {
-            RegistryState state = setUp(terms, 0);
+    private RegistryState awaitSettled(LeaseConfig config) throws StoreException {
+        for (int fences = 0; fences < MAX_FENCES; fences++) {
+            RegistryState state = setUp(config, 0);
             long storeMillis = store.clockMillis();
             Settling settling = state.settlingAt(storeMillis);
             if (settling == null) {
@@ -254,7 +261,7 @@ public final class Registry implements AutoCloseable {
     }
 
     private Description description() throws StoreException {
-        return Census.describe(records.state(), store.clockMillis());
+        return RegistryReader.describe(records.state(), store.clockMillis());
     }
 
     private void requireNeverLeased(Header header, int datacenter) throws StoreException {
@@ -272,9 +279,9 @@ public final class Registry implements AutoCloseable {
                 });
     }
 
-    private void requireReachable(Instant above, Terms terms) throws StoreException {
-        if (above.toEpochMilli() > store.clockMillis() + terms.leaseMillis()) {
-            throw new RegistryException("layout " + terms.layout() + " passes the ID of --above only at " + above
+    private void requireReachable(Instant above, LeaseConfig config) throws StoreException {
+        if (above.toEpochMilli() > store.clockMillis() + config.leaseMillis()) {
+            throw new RegistryException("layout " + config.layout() + " passes the ID of --above only at " + above
                     + ", and no box could mint until then; use a --layout with an earlier epoch");
         }
     }
@@ -283,7 +290,7 @@ public final class Registry implements AutoCloseable {
         Map<String, String> listing = store.list();
         List<String> holders = !listing.containsKey(Header.KEY)
                 ? List.of()
-                : Census.of(listing, store.clockMillis(), null).inUse().stream()
+                : RegistryReader.of(listing, store.clockMillis(), null).inUse().stream()
                         .map(Node::holder)
                         .filter(Objects::nonNull)
                         .toList();
@@ -293,9 +300,9 @@ public final class Registry implements AutoCloseable {
         }
     }
 
-    private <T> T asking(Question<T> question) {
+    private <T> T call(StoreCall<T> storeCall) {
         try {
-            return question.ask();
+            return storeCall.ask();
         } catch (StoreException | RegistryException e) {
             String message = options.registryName() + ": " + e.getMessage();
             LOG.log(System.Logger.Level.DEBUG, message, e);
@@ -303,7 +310,7 @@ public final class Registry implements AutoCloseable {
         }
     }
 
-    private interface Question<T> {
+    private interface StoreCall<T> {
         T ask() throws StoreException;
     }
 }

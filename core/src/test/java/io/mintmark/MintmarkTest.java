@@ -4,8 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.mintmark.clock.Clock;
-import io.mintmark.clock.ManualClock;
+import io.mintmark.internal.clock.Clock;
+import io.mintmark.internal.clock.ManualClock;
+import io.mintmark.internal.config.Options;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;

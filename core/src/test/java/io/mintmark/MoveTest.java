@@ -1,12 +1,13 @@
 package io.mintmark;
 
-import static io.mintmark.clock.ManualClock.T;
+import static io.mintmark.internal.clock.ManualClock.T;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.mintmark.clock.ManualClock;
-import io.mintmark.lease.LeaseRecord;
+import io.mintmark.internal.clock.ManualClock;
+import io.mintmark.internal.config.Options;
+import io.mintmark.internal.lease.LeaseRecord;
 import io.mintmark.store.MemoryStore;
 import io.mintmark.store.Store;
 import io.mintmark.store.StoreException;

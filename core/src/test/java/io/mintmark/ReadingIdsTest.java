@@ -3,6 +3,7 @@ package io.mintmark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.mintmark.internal.layout.LayoutSpec;
 import java.time.Instant;
 import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;

@@ -6,7 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mintmark.Alarm.Kind;
-import io.mintmark.clock.ManualClock;
+import io.mintmark.internal.clock.ManualClock;
+import io.mintmark.internal.config.Options;
 import io.mintmark.store.MemoryStore;
 import io.mintmark.store.Store;
 import io.mintmark.store.StoreException;
@@ -49,7 +50,7 @@ class RecoveryTest {
     private final List<LogRecord> logged = new CopyOnWriteArrayList<>();
     private volatile Fault fault = method -> {};
     private volatile boolean logThrows;
-    private volatile Thread keeper;
+    private volatile Thread renewer;
 
     private final StreamHandler handler = new StreamHandler() {
         @Override
@@ -101,11 +102,11 @@ class RecoveryTest {
             Thread.getAllStackTraces().keySet().stream()
                     .filter(thread -> thread.getName().equals("mintmark-alarms"))
                     .forEach(Thread::interrupt);
-            keeper.interrupt();
+            renewer.interrupt();
             assertThat(alarms.take().message()).contains("InterruptedException");
             assertRenews(box);
         }
-        assertThat(keeper.isAlive()).isFalse();
+        assertThat(renewer.isAlive()).isFalse();
     }
 
     @Test
@@ -215,7 +216,7 @@ class RecoveryTest {
         box().open().close();
         try (Mintmark box = box().layout(Layout.JS_SAFE).start()) {
             assertThatThrownBy(box::awaitReady).hasMessageContaining("the registry's layout is");
-            keeper.join();
+            renewer.join();
             assertThat(box.status().refusal().detail()).contains("the registry's layout is");
             assertThatThrownBy(box::nextId).hasMessageContaining("the registry's layout is");
             assertThat(logged)
@@ -254,7 +255,7 @@ class RecoveryTest {
         await(() -> box.status().nodeIds().size() == 64);
         fault = method -> Thread.sleep(150);
         box.close();
-        keeper.join();
+        renewer.join();
         assertThat(memory.entries.values())
                 .filteredOn(record -> record.contains("holder= "))
                 .hasSizeBetween(1, 63);
@@ -269,7 +270,7 @@ class RecoveryTest {
                 getClass().getClassLoader(), new Class<?>[] {Store.class}, (proxy, method, arguments) -> {
                     Object result = method.invoke(memory, arguments);
                     if (List.of(method.getExceptionTypes()).contains(StoreException.class)) {
-                        keeper = Thread.currentThread();
+                        renewer = Thread.currentThread();
                         fault.after(method.getName());
                     }
                     return result;
@@ -294,7 +295,7 @@ class RecoveryTest {
         return error;
     }
 
-    /** Lets the grant run out, so that only a living keeper can make the box ready again. */
+    /** Lets the grant run out, so that only a living renewer can make the box ready again. */
     private void assertRenews(Mintmark box) throws InterruptedException {
         clock.pass(31_000);
         await(() -> {

@@ -4,8 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.mintmark.clock.ManualClock;
-import io.mintmark.lease.LeaseRecord;
+import io.mintmark.internal.clock.ManualClock;
+import io.mintmark.internal.config.Options;
+import io.mintmark.internal.lease.LeaseRecord;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,8 @@ package io.mintmark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.mintmark.clock.ManualClock;
+import io.mintmark.internal.clock.ManualClock;
+import io.mintmark.internal.config.Options;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,5 +1,6 @@
 package io.mintmark.store;
 
+import io.mintmark.internal.masking.MaskedCause;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -10,8 +11,7 @@ import java.util.regex.Pattern;
  * @param text the URL as the user wrote it, with any password
  */
 public record RegistryUrl(String text) {
-    // Both are greedy, because a password may hold any character, and people forget to escape it.
-    static final Pattern PARAMETER = Pattern.compile("(?is)((?:pass(?:word|wd)?|pwd)\\d?=).*");
+    // Greedy, because a password may hold any character, and people forget to escape it.
     private static final Pattern USER_INFO = Pattern.compile("(?s)^([\\w:]*/+[^:]*:|[^:]*:(?!/)).*@");
 
     /** The part before the first colon in lower case, or an empty string. */
@@ -29,7 +29,7 @@ public record RegistryUrl(String text) {
         if (scheme().equals("file")) {
             return text;
         }
-        Matcher parameter = PARAMETER.matcher(text);
+        Matcher parameter = MaskedCause.PARAMETER.matcher(text);
         if (parameter.find() && text.indexOf('@', parameter.start()) >= 0) {
             return scheme() + ":***"; // The two ways to give a password overlap, so no part is safe to show.
         }

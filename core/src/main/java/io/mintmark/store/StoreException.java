@@ -1,5 +1,6 @@
 package io.mintmark.store;
 
+import io.mintmark.internal.masking.MaskedCause;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,7 @@ public final class StoreException extends Exception {
         return new StoreException(MaskedCause.mask(message), MaskedCause.of(cause), false);
     }
 
-    /** A failure that somebody has to mend, such as a wrong password. A starting box gives up; a running one retries. */
+    /** A failure that somebody has to fix, such as a wrong password. A starting box gives up; a running one retries. */
     public static StoreException permanent(String message) {
         return new StoreException(message, null, true);
     }

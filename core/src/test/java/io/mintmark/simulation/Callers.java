@@ -7,7 +7,7 @@ import io.mintmark.DecodedId;
 import io.mintmark.IdUnavailableException;
 import io.mintmark.PendingIds;
 import io.mintmark.Refusal;
-import io.mintmark.mint.Dispenser;
+import io.mintmark.internal.mint.WaitPolicy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -15,8 +15,8 @@ import java.util.function.LongConsumer;
 
 /** The threads that ask one box for IDs, and the checks on what each call gets. */
 final class Callers {
-    private static final long LONGEST_WAIT_NANOS =
-            Dispenser.TURN_PATIENCE_NANOS + MILLISECONDS.toNanos(SimulatedBox.MAX_STEP_MILLIS);
+    private static final long MAX_WAIT_NANOS =
+            WaitPolicy.TURN_TIMEOUT_NANOS + MILLISECONDS.toNanos(SimulatedBox.MAX_STEP_MILLIS);
     private static final double PAUSE_RATE = 0.03;
 
     /** When the box last gave an ID, in true time. */
@@ -41,7 +41,7 @@ final class Callers {
     }
 
     private void callNowAndThen() {
-        long gapMillis = world.random.nextLong(box.terms.leaseMillis() / 3);
+        long gapMillis = world.random.nextLong(box.config.leaseMillis() / 3);
         box.after(world.random.nextBoolean() ? world.span(30) : gapMillis, () -> {
             callNowAndThen();
             call();
@@ -58,7 +58,7 @@ final class Callers {
 
         Call(int count) {
             ids = new long[count];
-            pending = box.dispenser.begin(ids);
+            pending = box.waitPolicy.begin(ids);
         }
 
         void advance() {
@@ -80,8 +80,7 @@ final class Callers {
             if (pauseNanos > 0 && !box.ended) {
                 waitingSinceNanos = requireNonNullElse(waitingSinceNanos, box.clock.monotonicNanos());
                 world.require(
-                        beganNanos - waitingSinceNanos < LONGEST_WAIT_NANOS,
-                        () -> box + " lets a call wait without bound");
+                        beganNanos - waitingSinceNanos < MAX_WAIT_NANOS, () -> box + " lets a call wait without bound");
                 // A thread may oversleep, and long waits would otherwise take most of the simulator's time.
                 box.after(world.random.nextInt(2) + (1L << Math.min(waits++, 9)) / 2, this::advance);
             }
@@ -109,7 +108,7 @@ final class Callers {
 
         private void checkNewIds(long largestBefore) {
             for (; checked < ids.length && ids[checked] != 0; checked++) {
-                DecodedId id = box.terms.layout().decode(ids[checked]);
+                DecodedId id = box.config.layout().decode(ids[checked]);
                 long millis = id.time().toEpochMilli();
                 world.require(
                         id.id() > largestBefore && (checked == 0 || id.id() > ids[checked - 1]),
@@ -128,7 +127,7 @@ final class Callers {
         }
 
         private void observe(DecodedId id) {
-            DecodedId previous = box.terms.layout().decode(largestId);
+            DecodedId previous = box.config.layout().decode(largestId);
             if (previous.time().equals(id.time()) && previous.node() != id.node()) {
                 world.saw(Sight.LANE_CHANGE_INSIDE_A_MILLISECOND);
             }

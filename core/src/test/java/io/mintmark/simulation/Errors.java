@@ -1,6 +1,6 @@
 package io.mintmark.simulation;
 
-import io.mintmark.clock.Clock;
+import io.mintmark.internal.clock.Clock;
 import java.util.random.RandomGenerator;
 
 /** Cuts a step of the lease logic short, as a full heap would, where it uses its clock, its chance or its observer. */

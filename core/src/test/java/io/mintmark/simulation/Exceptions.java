@@ -1,8 +1,8 @@
 package io.mintmark.simulation;
 
-import io.mintmark.lease.Fence;
-import io.mintmark.lease.LeaseRecord;
-import io.mintmark.mint.Grant;
+import io.mintmark.internal.lease.Fence;
+import io.mintmark.internal.lease.LeaseRecord;
+import io.mintmark.internal.mint.Grant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -63,11 +63,11 @@ final class Exceptions {
     void onWrite(SimulatedBox box, int nodeId, LeaseRecord replaced, LeaseRecord written) {
         // A late copy of an old write does not put back what was lost.
         lastWrites.merge(
-                new Hold(box.terms.holder(), nodeId),
-                new LastWrite(box.terms.leaseMillis(), written.mintUntilMillis(), losses),
+                new Hold(box.config.holder(), nodeId),
+                new LastWrite(box.config.leaseMillis(), written.mintUntilMillis(), losses),
                 (last, next) -> written.isReleased() || next.untilMillis >= last.untilMillis ? next : last);
-        boolean renews = replaced != null && replaced.holder().equals(box.terms.holder());
-        if (!renews && (box.terms.pinnedNodeId() != null || box.foundPoolFull)) {
+        boolean renews = replaced != null && replaced.holder().equals(box.config.holder());
+        if (!renews && (box.config.pinnedNodeId() != null || box.foundPoolFull)) {
             onTakeOver(nodeId, replaced);
         }
         lastWrites.forEach((hold, write) -> {
@@ -86,7 +86,7 @@ final class Exceptions {
 
     /** {@code afresh} is false for a grant that grew while it was running. */
     void onGrant(SimulatedBox box, Grant grant, boolean afresh) {
-        Hold hold = new Hold(box.terms.holder(), grant.nodeId());
+        Hold hold = new Hold(box.config.holder(), grant.nodeId());
         if (afresh && !hasEra && losses > 0 && !fencesSinceLoss.contains(box.fenceToken())) {
             excused.put(hold, Sight.OVERLAP_BEFORE_ANYBODY_NOTICED);
         }
@@ -97,6 +97,6 @@ final class Exceptions {
 
     /** Returns the case that the box's hold on the node id falls under, or null. */
     Sight caseOf(SimulatedBox box, int nodeId) {
-        return losses == 0 ? null : excused.get(new Hold(box.terms.holder(), nodeId));
+        return losses == 0 ? null : excused.get(new Hold(box.config.holder(), nodeId));
     }
 }

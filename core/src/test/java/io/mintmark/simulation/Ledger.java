@@ -1,7 +1,7 @@
 package io.mintmark.simulation;
 
 import io.mintmark.DecodedId;
-import io.mintmark.mint.Grant;
+import io.mintmark.internal.mint.Grant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -83,7 +83,7 @@ final class Ledger {
         world.saw(Sight.ID);
         world.require(ids.add(id.id()) || sharedNodeIds.contains(id.node()), () -> box + " minted a duplicate: " + id);
         world.require(
-                id.datacenter() == box.terms.datacenter(),
+                id.datacenter() == box.config.datacenter(),
                 () -> box + " minted in the other data centre's half: " + id);
         latestIdMillis = millis;
         for (Entry entry : byNodeId.getOrDefault(id.node(), List.of())) {

@@ -1,12 +1,12 @@
 package io.mintmark.simulation;
 
 import io.mintmark.RegistryException;
-import io.mintmark.lease.Header;
-import io.mintmark.lease.LeaseRecord;
-import io.mintmark.lease.RegistrySetup;
-import io.mintmark.lease.Request;
-import io.mintmark.lease.Terms;
-import io.mintmark.lease.Terms.IfEmpty;
+import io.mintmark.internal.lease.Header;
+import io.mintmark.internal.lease.LeaseConfig;
+import io.mintmark.internal.lease.LeaseConfig.IfEmpty;
+import io.mintmark.internal.lease.LeaseRecord;
+import io.mintmark.internal.lease.RegistrySetup;
+import io.mintmark.internal.lease.Request;
 import io.mintmark.simulation.Scenario.Kind;
 import java.util.List;
 
@@ -26,7 +26,7 @@ record Operator(World world, Scenario scenario, SimulatedStore store) {
 
     void init(boolean assumeNew) {
         for (int datacenter = 0; datacenter < scenario.datacenters(); datacenter++) {
-            Terms terms = new Terms(
+            LeaseConfig config = new LeaseConfig(
                     scenario.layout(),
                     datacenter,
                     null,
@@ -35,7 +35,7 @@ record Operator(World world, Scenario scenario, SimulatedStore store) {
                     scenario.kind() == Kind.LOCAL,
                     "operator");
             try {
-                new RegistrySetup(terms, 0, new SimulatedClock(world), world.random).run(store::call);
+                new RegistrySetup(config, 0, new SimulatedClock(world), world.random).run(store::call);
             } catch (RegistryException e) {
                 world.require(store.clockAheadMillis != 0, () -> "init failed: " + e.getMessage());
             }

@@ -2,29 +2,29 @@ package io.mintmark.simulation;
 
 import io.mintmark.Alarm;
 import io.mintmark.Refusal;
-import io.mintmark.lease.Fence;
-import io.mintmark.lease.Header;
-import io.mintmark.lease.LeaseRecord;
-import io.mintmark.lease.Leases;
-import io.mintmark.lease.Reply;
-import io.mintmark.lease.Request;
-import io.mintmark.lease.Terms;
-import io.mintmark.mint.Dispenser;
-import io.mintmark.mint.Grant;
-import io.mintmark.mint.Grantor;
-import io.mintmark.mint.Mint;
+import io.mintmark.internal.lease.Fence;
+import io.mintmark.internal.lease.Header;
+import io.mintmark.internal.lease.LeaseConfig;
+import io.mintmark.internal.lease.LeaseRecord;
+import io.mintmark.internal.lease.Leases;
+import io.mintmark.internal.lease.Reply;
+import io.mintmark.internal.lease.Request;
+import io.mintmark.internal.mint.Grant;
+import io.mintmark.internal.mint.GrantSource;
+import io.mintmark.internal.mint.Mint;
+import io.mintmark.internal.mint.WaitPolicy;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** One process, from its start to its end: the real mint and leases, with events in place of the keeper's thread. */
-final class SimulatedBox implements Leases.Observer, Grantor {
+/** One process, from its start to its end: the real mint and leases, with events in place of the renewer's thread. */
+final class SimulatedBox implements Leases.Observer, GrantSource {
     static final long MAX_STEP_MILLIS = 5;
 
-    final Terms terms;
+    final LeaseConfig config;
     final SimulatedClock clock;
-    final Dispenser dispenser;
+    final WaitPolicy waitPolicy;
     final Leases leases;
     final Errors errors;
     boolean closed;
@@ -44,30 +44,30 @@ final class SimulatedBox implements Leases.Observer, Grantor {
     private Request lastRequest;
     private Leases.Call underWay;
     private long wakeAtMillis = Long.MAX_VALUE;
-    private boolean hurried;
+    private boolean urgent;
     private Error unrecovered;
 
     SimulatedBox(
             World world,
-            Terms terms,
+            LeaseConfig config,
             int lanes,
             SimulatedClock clock,
             SimulatedStore store,
             Ledger ledger,
             Runnable onEnd) {
         this.world = world;
-        this.terms = terms;
+        this.config = config;
         this.clock = clock;
         this.store = store;
         this.ledger = ledger;
         this.lanes = lanes;
         this.onEnd = onEnd;
-        Mint mint = new Mint(terms.layout(), clock, world.random.nextLong());
+        Mint mint = new Mint(config.layout(), clock, world.random.nextLong());
         errors = new Errors(world);
-        leases = new Leases(terms, lanes, mint, errors.around(clock), errors.random(), this);
-        dispenser = new Dispenser(
+        leases = new Leases(config, lanes, mint, errors.around(clock), errors.random(), this);
+        waitPolicy = new WaitPolicy(
                 mint,
-                terms.layout(),
+                config.layout(),
                 clock,
                 MAX_STEP_MILLIS,
                 this,
@@ -105,7 +105,7 @@ final class SimulatedBox implements Leases.Observer, Grantor {
     }
 
     boolean isSpare(int nodeId) {
-        int count = terms.layout().nodeIdsPerDatacenter();
+        int count = config.layout().nodeIdsPerDatacenter();
         return count >= 8 && nodeId % count * 8 >= count * 7;
     }
 
@@ -114,10 +114,10 @@ final class SimulatedBox implements Leases.Observer, Grantor {
     }
 
     @Override
-    public Refusal hurry() {
-        hurried = true;
+    public Refusal requestGrant() {
+        urgent = true;
         wakeAfter(0);
-        return leases.view().hindrance();
+        return leases.view().lastFailure();
     }
 
     @Override
@@ -156,21 +156,21 @@ final class SimulatedBox implements Leases.Observer, Grantor {
         }
     }
 
-    /** One round of what the keeper does. */
+    /** One round of what the renewer does. */
     private void keep() {
         if (unrecovered != null) {
             return;
         }
-        if (!closed && leases.view().rejection() != null) {
+        if (!closed && leases.view().fatalError() != null) {
             world.saw(Sight.START_REFUSED);
             stop();
         } else if (leases.isFinished()) {
             end();
         } else if (underWay == null) {
-            boolean early = hurried && leases.nanosUntilDue() > 0 && leases.nanosUntilDue() != Long.MAX_VALUE;
-            boolean wasHurried = hurried;
-            hurried = false;
-            if (!step(() -> leases.tick(wasHurried))) {
+            boolean early = urgent && leases.nanosUntilDue() > 0 && leases.nanosUntilDue() != Long.MAX_VALUE;
+            boolean wasAsked = urgent;
+            urgent = false;
+            if (!step(() -> leases.tick(wasAsked))) {
                 return;
             }
             Leases.Call call = leases.nextCall();
@@ -180,7 +180,7 @@ final class SimulatedBox implements Leases.Observer, Grantor {
             }
             send(call);
             if (early) {
-                world.saw(Sight.HURRIED_RENEWAL);
+                world.saw(Sight.URGENT_RENEWAL);
             }
         }
     }
@@ -237,15 +237,15 @@ final class SimulatedBox implements Leases.Observer, Grantor {
                 world.saw(Sight.WIPE_NOTICED_AFTER_WRITE);
             }
         } else if (reply instanceof Reply.Listing listing && store.forgets()) {
-            foundPoolFull = terms.pinnedNodeId() == null && countRested(listing.entries()) < lanes;
+            foundPoolFull = config.pinnedNodeId() == null && countRested(listing.entries()) < lanes;
         }
     }
 
     /** By the earlier of the two clocks, and with a margin for the age of the box's last reading of the store's. */
     private long countRested(Map<String, String> listing) {
-        long millis = Math.min(world.nowMillis, world.nowMillis + clock.aheadMillis()) - terms.leaseMillis() / 3;
-        int count = terms.layout().nodeIdsPerDatacenter();
-        return IntStream.range(terms.datacenter() * count, (terms.datacenter() + 1) * count)
+        long millis = Math.min(world.nowMillis, world.nowMillis + clock.aheadMillis()) - config.leaseMillis() / 3;
+        int count = config.layout().nodeIdsPerDatacenter();
+        return IntStream.range(config.datacenter() * count, (config.datacenter() + 1) * count)
                 .filter(nodeId -> {
                     String text = listing.get(LeaseRecord.key(nodeId));
                     LeaseRecord record = text == null ? null : LeaseRecord.parse(nodeId, text);
@@ -295,6 +295,6 @@ final class SimulatedBox implements Leases.Observer, Grantor {
 
     @Override
     public String toString() {
-        return terms.holder();
+        return config.holder();
     }
 }

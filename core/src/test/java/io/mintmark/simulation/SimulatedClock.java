@@ -1,6 +1,6 @@
 package io.mintmark.simulation;
 
-import io.mintmark.clock.Clock;
+import io.mintmark.internal.clock.Clock;
 import java.util.function.LongConsumer;
 
 /** One machine's clocks. They outlive the boxes that run on it. */

@@ -1,11 +1,11 @@
 package io.mintmark.simulation;
 
-import io.mintmark.lease.Fence;
-import io.mintmark.lease.Header;
-import io.mintmark.lease.LeaseRecord;
-import io.mintmark.lease.RegistryState;
-import io.mintmark.lease.Reply;
-import io.mintmark.lease.Request;
+import io.mintmark.internal.lease.Fence;
+import io.mintmark.internal.lease.Header;
+import io.mintmark.internal.lease.LeaseRecord;
+import io.mintmark.internal.lease.RegistryState;
+import io.mintmark.internal.lease.Reply;
+import io.mintmark.internal.lease.Request;
 import io.mintmark.simulation.Scenario.Kind;
 import io.mintmark.store.MemoryStore;
 import java.util.ArrayList;

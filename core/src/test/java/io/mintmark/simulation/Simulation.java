@@ -2,8 +2,8 @@ package io.mintmark.simulation;
 
 import io.mintmark.Layout;
 import io.mintmark.Refusal;
-import io.mintmark.lease.Terms;
-import io.mintmark.lease.Terms.IfEmpty;
+import io.mintmark.internal.lease.LeaseConfig;
+import io.mintmark.internal.lease.LeaseConfig.IfEmpty;
 import io.mintmark.simulation.Scenario.Kind;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,11 +13,11 @@ import java.util.stream.IntStream;
 
 /** One seed: a fleet suffers faults, then the faults stop and every box has to recover. */
 final class Simulation {
-    static final int LEAST_HAND_OVERS = 3;
+    static final int MIN_HAND_OVERS = 3;
 
-    private static final int MOST_FAULTY_LEASES = 30;
+    private static final int MAX_FAULTY_LEASES = 30;
     private static final long YEAR_MILLIS = Duration.ofDays(365).toMillis();
-    private static final long LONGEST_PAUSE_MILLIS = 300_000;
+    private static final long MAX_PAUSE_MILLIS = 300_000;
 
     // Messages and outages from before last four leases; then a registry settles, or a dead box's grant ends.
     private static final int RECOVERY_LEASES = 7;
@@ -50,7 +50,7 @@ final class Simulation {
         int leastLeases = scenario.kind() == Kind.FORGETFUL ? 15 : 5;
         world.run(leastLeases * leaseMillis);
         for (int leases = leastLeases;
-                leases < MOST_FAULTY_LEASES && world.count(Sight.HAND_OVER) < LEAST_HAND_OVERS;
+                leases < MAX_FAULTY_LEASES && world.count(Sight.HAND_OVER) < MIN_HAND_OVERS;
                 leases++) {
             // Some mixes of faults are so harsh that no box gets a grant, so the rest of such a run is gentler.
             world.faulty = leases % 10 < 3;
@@ -82,7 +82,7 @@ final class Simulation {
         long millis = world.random.nextBoolean() ? world.span(3 * leaseMillis) : world.random.nextLong(2 * leaseMillis);
         // Some pauses outlast the rest of a node id.
         long pauseMillis = scenario.kind() == Kind.FORGETFUL && world.random.nextBoolean()
-                ? world.random.nextLong(LONGEST_PAUSE_MILLIS)
+                ? world.random.nextLong(MAX_PAUSE_MILLIS)
                 : millis;
         world.note(() -> fault + " at " + box + " (" + millis + " ms; a pause is " + pauseMillis + " ms)");
         switch (fault) {
@@ -176,7 +176,7 @@ final class Simulation {
                 }
                 world.require(
                         world.nowMillis < deadlineMillis,
-                        () -> stuck.box + " does not recover: " + stuck.box.dispenser.unreadiness());
+                        () -> stuck.box + " does not recover: " + stuck.box.waitPolicy.notReadyReason());
             }
             for (Machine machine : waiting.stream().filter(Machine::isServing).toList()) {
                 world.saw(outcome);
@@ -213,7 +213,7 @@ final class Simulation {
         }
 
         void start() {
-            Terms terms = new Terms(
+            LeaseConfig config = new LeaseConfig(
                     scenario.layout(),
                     datacenter,
                     pinned,
@@ -221,7 +221,7 @@ final class Simulation {
                     IfEmpty.CREATE,
                     scenario.kind() == Kind.LOCAL,
                     "box" + index + "." + starts++);
-            box = new SimulatedBox(world, terms, lanes, clock, store, ledger, this::restartSoon);
+            box = new SimulatedBox(world, config, lanes, clock, store, ledger, this::restartSoon);
             callers = new Callers(world, box, ledger, someThreadIsPaused);
             box.after(world.random.nextInt(30), callers::call);
             if (scenario.forgets() && world.strikes(0.05)) {
@@ -237,7 +237,8 @@ final class Simulation {
         void restartSoon() {
             if (!retired) {
                 world.after(
-                        box.leases.view().rejection() == null ? world.span(leaseMillis) : leaseMillis / 2, this::start);
+                        box.leases.view().fatalError() == null ? world.span(leaseMillis) : leaseMillis / 2,
+                        this::start);
             }
         }
 
@@ -257,9 +258,9 @@ final class Simulation {
 
         /** Asks for an ID. A restore that brought back another registry needs a restart, as the box's message says. */
         void probe() {
-            Refusal hindrance = box.leases.view().hindrance();
-            if (!box.closed && hindrance != null && hindrance.detail().startsWith("the store now holds registry")) {
-                world.require(scenario.forgets(), hindrance::detail);
+            Refusal lastFailure = box.leases.view().lastFailure();
+            if (!box.closed && lastFailure != null && lastFailure.detail().startsWith("the store now holds registry")) {
+                world.require(scenario.forgets(), lastFailure::detail);
                 world.saw(Sight.RESTARTED_FOR_ANOTHER_REGISTRY);
                 box.stop();
             }
@@ -269,7 +270,7 @@ final class Simulation {
 
         /** It holds a live lease and has just given an ID. */
         boolean isServing() {
-            return !box.ended && callers.servedMillis >= probedMillis && box.dispenser.unreadiness() == null;
+            return !box.ended && callers.servedMillis >= probedMillis && box.waitPolicy.notReadyReason() == null;
         }
 
         /** Every node id that it could take is held by another box that is serving. */

@@ -46,7 +46,7 @@ class SimulationTest {
                     .toList()) {
                 world.sights.forEach((sight, count) -> sights.merge(sight, count[0], Long::sum));
                 simulatedMillis += world.nowMillis - World.START_MILLIS;
-                withFewHandOvers += world.count(Sight.HAND_OVER) < Simulation.LEAST_HAND_OVERS ? 1 : 0;
+                withFewHandOvers += world.count(Sight.HAND_OVER) < Simulation.MIN_HAND_OVERS ? 1 : 0;
             }
         }
         System.out.printf(

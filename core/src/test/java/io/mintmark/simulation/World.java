@@ -1,6 +1,6 @@
 package io.mintmark.simulation;
 
-import io.mintmark.clock.ManualClock;
+import io.mintmark.internal.clock.ManualClock;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;

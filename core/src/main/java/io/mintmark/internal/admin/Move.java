@@ -1,13 +1,16 @@
-package io.mintmark;
+package io.mintmark.internal.admin;
 
 import static java.util.Objects.requireNonNull;
 
-import io.mintmark.lease.Fence;
-import io.mintmark.lease.Fence.Role;
-import io.mintmark.lease.Header;
-import io.mintmark.lease.LeaseRecord;
-import io.mintmark.lease.RegistryState;
-import io.mintmark.lease.Terms;
+import io.mintmark.Layout;
+import io.mintmark.Registry;
+import io.mintmark.RegistryException;
+import io.mintmark.internal.lease.Fence;
+import io.mintmark.internal.lease.Fence.Role;
+import io.mintmark.internal.lease.Header;
+import io.mintmark.internal.lease.LeaseConfig;
+import io.mintmark.internal.lease.LeaseRecord;
+import io.mintmark.internal.lease.RegistryState;
 import io.mintmark.store.Store;
 import io.mintmark.store.StoreException;
 import java.util.ArrayList;
@@ -27,27 +30,27 @@ import org.jspecify.annotations.Nullable;
  * is all blocked before it has a header. An id is then blocked in the source before it is freed in the target. A run
  * that stops in between leaves it blocked in both, and the next run frees it.
  */
-final class Move {
-    private static final int MOST_KEPT = 8;
+public final class Move {
+    private static final int MAX_KEPT = 8;
 
     private final Records source;
     private final Records target;
     private final RegistryState registry;
-    private final Terms terms;
+    private final LeaseConfig config;
     private final RandomGenerator random;
     private final int nodeIdCount;
 
     /** The source must be settled in its present era. */
-    Move(Records source, Records target, RegistryState registry, Terms terms, RandomGenerator random) {
+    public Move(Records source, Records target, RegistryState registry, LeaseConfig config, RandomGenerator random) {
         this.source = source;
         this.target = target;
         this.registry = registry;
-        this.terms = terms;
+        this.config = config;
         this.random = random;
-        this.nodeIdCount = 2 * terms.layout().nodeIdsPerDatacenter();
+        this.nodeIdCount = 2 * config.layout().nodeIdsPerDatacenter();
     }
 
-    Registry.Moved run(boolean finish) throws StoreException {
+    public Registry.Moved run(boolean finish) throws StoreException {
         Fence.Move move = registry.fence().move();
         if (move.role() == Role.TARGET) {
             throw new RegistryException("a move to this store is under way; finish that one first");
@@ -74,7 +77,7 @@ final class Move {
     }
 
     /** The last step, which a run that finds the source closed makes again. */
-    static Registry.Moved finish(RegistryState closed, Records target) throws StoreException {
+    public static Registry.Moved finish(RegistryState closed, Records target) throws StoreException {
         if (!target.state().header().registryId().equals(closed.header().registryId())) {
             throw new RegistryException("it has moved already, and --to is not where it went");
         }
@@ -202,14 +205,14 @@ final class Move {
         for (int datacenter : registry.header().datacenters()) {
             for (boolean spare : List.of(false, true)) {
                 IntStream.range(datacenter * count, (datacenter + 1) * count)
-                        .filter(nodeId -> terms.isSpare(nodeId) == spare)
+                        .filter(nodeId -> config.isSpare(nodeId) == spare)
                         .boxed()
                         .filter(nodeId -> !records.containsKey(nodeId)
                                 || requireNonNull(records.get(nodeId)).isFreeAt(storeMillis))
                         .sorted(Comparator.comparingLong(nodeId -> records.containsKey(nodeId)
                                 ? requireNonNull(records.get(nodeId)).mintUntilMillis()
                                 : 0))
-                        .limit(Math.min(MOST_KEPT, count / 16))
+                        .limit(Math.min(MAX_KEPT, count / 16))
                         .forEach(kept::add);
             }
         }

@@ -1,29 +1,30 @@
-package io.mintmark;
+package io.mintmark.internal.admin;
 
-import io.mintmark.lease.Fence;
-import io.mintmark.lease.Header;
-import io.mintmark.lease.RegistryState;
+import io.mintmark.RegistryException;
+import io.mintmark.internal.lease.Fence;
+import io.mintmark.internal.lease.Header;
+import io.mintmark.internal.lease.RegistryState;
 import io.mintmark.store.Store;
 import io.mintmark.store.StoreException;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and changes a registry's records for an operator, who waits for each answer. */
-record Records(Store store) {
-    private static final int MOST_TRIES = 10;
+public record Records(Store store) {
+    private static final int MAX_TRIES = 10;
 
     /** Returns the value to write, or null to write nothing. */
-    interface Change {
+    public interface Change {
         @Nullable
         String of(@Nullable String stored) throws StoreException;
     }
 
-    RegistryState state() throws StoreException {
-        return Census.registry(store.read(Header.KEY), store.read(Fence.KEY));
+    public RegistryState state() throws StoreException {
+        return RegistryReader.registry(store.read(Header.KEY), store.read(Fence.KEY));
     }
 
-    void update(String key, Change change) throws StoreException {
-        for (int tries = 0; tries < MOST_TRIES; tries++) {
+    public void update(String key, Change change) throws StoreException {
+        for (int tries = 0; tries < MAX_TRIES; tries++) {
             String stored = store.read(key);
             String next = change.of(stored);
             if (next == null || next.equals(stored) || store.compareAndSet(key, stored, next)) {

@@ -1,12 +1,14 @@
-package io.mintmark;
+package io.mintmark.internal.admin;
 
+import io.mintmark.Layout;
 import io.mintmark.Registry.Description;
 import io.mintmark.Registry.Node;
 import io.mintmark.Registry.Nodes;
-import io.mintmark.lease.Fence;
-import io.mintmark.lease.Header;
-import io.mintmark.lease.LeaseRecord;
-import io.mintmark.lease.RegistryState;
+import io.mintmark.RegistryException;
+import io.mintmark.internal.lease.Fence;
+import io.mintmark.internal.lease.Header;
+import io.mintmark.internal.lease.LeaseRecord;
+import io.mintmark.internal.lease.RegistryState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -18,17 +20,17 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reads from a store's listing who has which node id. */
-final class Census {
-    private Census() {}
+public final class RegistryReader {
+    private RegistryReader() {}
 
-    static RegistryState registry(@Nullable String header, @Nullable String fence) {
+    public static RegistryState registry(@Nullable String header, @Nullable String fence) {
         if (header == null) {
             throw new RegistryException("there is no registry here yet; check the URL, or run mintmark init");
         }
         return RegistryState.of(Header.parse(header), fence);
     }
 
-    static Description describe(RegistryState registry, long storeMillis) {
+    public static Description describe(RegistryState registry, long storeMillis) {
         Header header = registry.header();
         return new Description(
                 header.registryId(),
@@ -40,7 +42,7 @@ final class Census {
     }
 
     /** Counts one data centre or, given null, all that the registry serves. */
-    static Nodes of(Map<String, String> listing, long storeMillis, @Nullable Integer only) {
+    public static Nodes of(Map<String, String> listing, long storeMillis, @Nullable Integer only) {
         Description registry = describe(registry(listing.get(Header.KEY), listing.get(Fence.KEY)), storeMillis);
         int perDatacenter = registry.layout().nodeIdsPerDatacenter();
         SortedMap<Integer, Integer> free = new TreeMap<>();

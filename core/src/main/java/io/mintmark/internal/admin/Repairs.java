@@ -1,9 +1,10 @@
-package io.mintmark;
+package io.mintmark.internal.admin;
 
 import io.mintmark.Registry.Damage;
-import io.mintmark.lease.Header;
-import io.mintmark.lease.LeaseRecord;
-import io.mintmark.lease.RegistryState;
+import io.mintmark.internal.config.Options;
+import io.mintmark.internal.lease.Header;
+import io.mintmark.internal.lease.LeaseRecord;
+import io.mintmark.internal.lease.RegistryState;
 import io.mintmark.store.StoreException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -11,11 +12,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.random.RandomGenerator;
 
-/** Finds the records that no box can use, corrupt ones and bounds that a wrong clock put far ahead, and mends them. */
-final class Repairs {
+/** Finds the records that no box can use, corrupt ones and bounds that a wrong clock put far ahead, and fixes them. */
+public final class Repairs {
     private static final String REPEATS = "IDs that were dated ahead may be minted again when that time comes; ";
 
-    private record Repair(Damage damage, String stored, String mended) {}
+    private record Repair(Damage damage, String stored, String fixed) {}
 
     private final Records records;
     private final RandomGenerator random;
@@ -24,7 +25,7 @@ final class Repairs {
     private final long storeMillis;
     private final long settledMillis;
 
-    Repairs(Records records, RandomGenerator random) throws StoreException {
+    public Repairs(Records records, RandomGenerator random) throws StoreException {
         this.records = records;
         this.random = random;
         registry = records.state();
@@ -33,22 +34,22 @@ final class Repairs {
         settledMillis = storeMillis + registry.header().settlingMillis();
     }
 
-    List<Damage> find() {
+    public List<Damage> find() {
         return plan().stream().map(Repair::damage).toList();
     }
 
     /** A record that has changed since it was found has a holder, and is left alone. */
-    List<Damage> mend() throws StoreException {
-        List<Damage> mended = new ArrayList<>();
+    public List<Damage> fix() throws StoreException {
+        List<Damage> fixed = new ArrayList<>();
         for (Repair repair : plan()) {
-            if (records.store().compareAndSet(repair.damage.key(), repair.stored, repair.mended)) {
-                mended.add(repair.damage);
+            if (records.store().compareAndSet(repair.damage.key(), repair.stored, repair.fixed)) {
+                fixed.add(repair.damage);
             }
         }
         if (isFarAhead(registry.fence().floorMillis())) {
             records.updateFence(fence -> fence.withFloor(storeMillis));
         }
-        return mended;
+        return fixed;
     }
 
     private List<Repair> plan() {
@@ -87,7 +88,7 @@ final class Repairs {
 
     /** A file registry does not know its longest lease. */
     private boolean isFarAhead(long millis) {
-        return millis > settledMillis + (records.store().isLocal() ? Options.LONGEST_LEASE.toMillis() : 0);
+        return millis > settledMillis + (records.store().isLocal() ? Options.MAX_LEASE.toMillis() : 0);
     }
 
     private Repair freeing(int nodeId, long boundMillis, String problem, String risk) {

@@ -1,7 +1,9 @@
-package io.mintmark;
+package io.mintmark.internal.admin;
 
-import io.mintmark.lease.Header;
-import io.mintmark.lease.LeaseRecord;
+import io.mintmark.Layout;
+import io.mintmark.RegistryException;
+import io.mintmark.internal.lease.Header;
+import io.mintmark.internal.lease.LeaseRecord;
 import io.mintmark.store.StoreException;
 import java.util.List;
 import java.util.Map;
@@ -9,13 +11,13 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps node ids for another generator, and frees them again. Every id is checked before any is changed. */
-record Reservations(Records records, Header header, RandomGenerator random) {
+public record Reservations(Records records, Header header, RandomGenerator random) {
     private interface Change {
         @Nullable
         LeaseRecord of(int nodeId, @Nullable LeaseRecord stored);
     }
 
-    void reserve(List<Integer> nodeIds) throws StoreException {
+    public void reserve(List<Integer> nodeIds) throws StoreException {
         long storeMillis = records.store().clockMillis();
         changeEach(nodeIds, (nodeId, record) -> {
             if (record != null && record.isReserved()) {
@@ -29,7 +31,7 @@ record Reservations(Records records, Header header, RandomGenerator random) {
         });
     }
 
-    void undo(List<Integer> nodeIds) throws StoreException {
+    public void undo(List<Integer> nodeIds) throws StoreException {
         long freeAtMillis = records.store().clockMillis() + header.longestLeaseMillis();
         changeEach(
                 nodeIds,

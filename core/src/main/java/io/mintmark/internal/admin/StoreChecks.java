@@ -1,11 +1,15 @@
-package io.mintmark;
+package io.mintmark.internal.admin;
 
 import static java.util.stream.Collectors.joining;
 
+import io.mintmark.Registry;
 import io.mintmark.Registry.Check;
 import io.mintmark.Registry.Damage;
-import io.mintmark.lease.Fence;
-import io.mintmark.lease.RegistryState;
+import io.mintmark.RegistryException;
+import io.mintmark.Settling;
+import io.mintmark.internal.config.Options;
+import io.mintmark.internal.lease.Fence;
+import io.mintmark.internal.lease.RegistryState;
 import io.mintmark.store.Store;
 import io.mintmark.store.StoreException;
 import java.util.ArrayList;
@@ -13,7 +17,8 @@ import java.util.List;
 import java.util.random.RandomGenerator;
 
 /** The checks of a store. They change nothing that a box reads, and write nothing where there is no registry. */
-final class Checkup {
+public final class StoreChecks {
+    private static final System.Logger LOG = System.getLogger("io.mintmark");
     private static final String PROBE_KEY = "doctor";
 
     private interface Step {
@@ -26,14 +31,14 @@ final class Checkup {
     private final RandomGenerator random;
     private final List<Check> checks = new ArrayList<>();
 
-    Checkup(Records records, Options options, RandomGenerator random) {
+    public StoreChecks(Records records, Options options, RandomGenerator random) {
         this.records = records;
         this.store = records.store();
         this.options = options;
         this.random = random;
     }
 
-    List<Check> run() {
+    public List<Check> run() {
         if (check("reachable", this::reachable)) {
             check("durability", this::durability);
             if (check("registry", this::registry)) {
@@ -52,10 +57,10 @@ final class Checkup {
         try {
             check = step.run(name);
         } catch (RegistryException e) {
-            Registry.LOG.log(System.Logger.Level.DEBUG, name, e);
+            LOG.log(System.Logger.Level.DEBUG, name, e);
             check = new Check(name, false, String.valueOf(e.getMessage()));
         } catch (StoreException e) {
-            Registry.LOG.log(System.Logger.Level.DEBUG, name, e);
+            LOG.log(System.Logger.Level.DEBUG, name, e);
             check = new Check(name, false, e.getMessage() + "; check the URL, the login, and that the store is up");
         }
         checks.add(check);
@@ -116,7 +121,7 @@ final class Checkup {
     }
 
     private Check nodeIds(String name) throws StoreException {
-        Registry.Nodes nodes = Census.of(store.list(), store.clockMillis(), null);
+        Registry.Nodes nodes = RegistryReader.of(store.list(), store.clockMillis(), null);
         int count = nodes.registry().layout().nodeIdsPerDatacenter();
         boolean moving = records.state().fence().move().role() != Fence.Role.NONE;
         boolean holds = nodes.free().values().stream().allMatch(free -> free >= (moving ? 1 : count / 10.0));

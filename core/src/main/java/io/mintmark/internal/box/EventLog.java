@@ -1,8 +1,8 @@
-package io.mintmark.keeper;
+package io.mintmark.internal.box;
 
 import io.mintmark.Alarm;
-import io.mintmark.clock.Clock;
-import io.mintmark.lease.Leases;
+import io.mintmark.internal.clock.Clock;
+import io.mintmark.internal.lease.Leases;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Instant;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The thread starts with the box and waits on a monitor: when an alarm comes, there may be no memory for more.
  */
-public final class Journal implements Leases.Observer {
+public final class EventLog implements Leases.Observer {
     private static final Logger LOG = System.getLogger("io.mintmark");
     private static final int MAX_WAITING_ALARMS = 1000;
     private static final int MAX_TRIES = 100;
@@ -35,7 +35,7 @@ public final class Journal implements Leases.Observer {
     private final Queue<Alarm> waiting = new ArrayDeque<>(MAX_WAITING_ALARMS);
     private boolean closed;
 
-    public Journal(Clock clock, List<Consumer<Alarm>> listeners) {
+    public EventLog(Clock clock, List<Consumer<Alarm>> listeners) {
         this.clock = clock;
         this.listeners.add(alarm -> LOG.log(Level.ERROR, "alarm " + alarm.kind() + ": " + alarm.message()));
         this.listeners.addAll(listeners);

@@ -1,14 +1,14 @@
-package io.mintmark.keeper;
+package io.mintmark.internal.box;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.mintmark.Refusal;
-import io.mintmark.clock.SystemClock;
-import io.mintmark.lease.Leases;
-import io.mintmark.lease.Reply;
-import io.mintmark.lease.Request;
-import io.mintmark.mint.Grantor;
+import io.mintmark.internal.clock.SystemClock;
+import io.mintmark.internal.lease.Leases;
+import io.mintmark.internal.lease.Reply;
+import io.mintmark.internal.lease.Request;
+import io.mintmark.internal.mint.GrantSource;
 import io.mintmark.store.Store;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -19,38 +19,38 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The thread that joins a box's {@link Leases} to its store. It owns the store and the journal, and closes them when it
+ * The thread that joins a box's {@link Leases} to its store. It owns the store and the event log, and closes them when it
  * ends. Only {@link #close} or a registry that rejects the box ends it: it recovers from any error and any interrupt.
  */
-public final class Keeper implements Grantor {
-    private static final long RELEASE_PATIENCE_SECONDS = 5;
+public final class LeaseRenewer implements GrantSource {
+    private static final long RELEASE_TIMEOUT_SECONDS = 5;
     private static final long RECOVERY_PAUSE_MILLIS = 50;
 
     private final Leases leases;
     private final Store store;
-    private final Journal journal;
-    private final Consumer<String> onRejected;
+    private final EventLog events;
+    private final Consumer<String> onFatalError;
     private final Thread thread = new Thread(this::run, "mintmark-keeper");
-    private final AtomicBoolean hurried = new AtomicBoolean();
+    private final AtomicBoolean urgent = new AtomicBoolean();
 
     // Not LockSupport: a store that parks this thread would use up the permit, and the wake-up would be lost.
     private final Semaphore wakeUps = new Semaphore(0);
     private final Queue<CompletableFuture<Reply>> listings = new ConcurrentLinkedQueue<>();
     private volatile boolean closing;
     private volatile boolean ended;
-    private boolean rejected;
+    private boolean failedForGood;
 
-    public Keeper(Leases leases, Store store, Journal journal, Consumer<String> onRejected) {
+    public LeaseRenewer(Leases leases, Store store, EventLog events, Consumer<String> onFatalError) {
         this.leases = leases;
         this.store = store;
-        this.journal = journal;
-        this.onRejected = onRejected;
+        this.events = events;
+        this.onFatalError = onFatalError;
         thread.setDaemon(true);
     }
 
     public void start() {
         try {
-            journal.start();
+            events.start();
             thread.start();
         } catch (OutOfMemoryError noThread) {
             end();
@@ -59,26 +59,26 @@ public final class Keeper implements Grantor {
     }
 
     @Override
-    public String whyClosed() {
-        String rejection = leases.view().rejection();
-        return rejection == null ? Grantor.super.whyClosed() : "this box cannot start: " + rejection;
+    public String closedReason() {
+        String fatalError = leases.view().fatalError();
+        return fatalError == null ? GrantSource.super.closedReason() : "this box cannot start: " + fatalError;
     }
 
     @Override
-    public @Nullable Refusal hurry() {
-        if (!hurried.getAndSet(true)) {
+    public @Nullable Refusal requestGrant() {
+        if (!urgent.getAndSet(true)) {
             wakeUps.release();
         }
-        return leases.view().hindrance();
+        return leases.view().lastFailure();
     }
 
-    /** Lists the store when the leases have no call to make. The future completes on the keeper's thread. */
+    /** Lists the store when the leases have no call to make. The future completes on the renewer's thread. */
     public CompletableFuture<Reply> list() {
         CompletableFuture<Reply> listing = new CompletableFuture<>();
         listings.add(listing);
         wakeUps.release();
         if (ended) {
-            failListings(new Reply.Failure(whyClosed(), true));
+            failListings(new Reply.Failure(closedReason(), true));
         }
         return listing;
     }
@@ -87,7 +87,7 @@ public final class Keeper implements Grantor {
     public boolean close() {
         closing = true;
         wakeUps.release();
-        long endNanos = SystemClock.INSTANCE.monotonicNanos() + SECONDS.toNanos(RELEASE_PATIENCE_SECONDS);
+        long endNanos = SystemClock.INSTANCE.monotonicNanos() + SECONDS.toNanos(RELEASE_TIMEOUT_SECONDS);
         boolean interrupted = false;
         for (long leftNanos; thread.isAlive() && (leftNanos = endNanos - SystemClock.INSTANCE.monotonicNanos()) > 0; ) {
             try {
@@ -131,11 +131,11 @@ public final class Keeper implements Grantor {
     private void end() {
         ended = true;
         try (store) {
-            failListings(new Reply.Failure(whyClosed(), true));
+            failListings(new Reply.Failure(closedReason(), true));
         } catch (Throwable e) {
-            journal.warn("could not close the store: " + e);
+            events.warn("could not close the store: " + e);
         } finally {
-            journal.close();
+            events.close();
         }
     }
 
@@ -147,15 +147,15 @@ public final class Keeper implements Grantor {
 
     private void work() throws InterruptedException {
         wakeUps.drainPermits();
-        String rejection = leases.view().rejection();
-        if (rejection != null && !rejected) {
-            onRejected.accept(rejection);
-            rejected = true;
+        String fatalError = leases.view().fatalError();
+        if (fatalError != null && !failedForGood) {
+            onFatalError.accept(fatalError);
+            failedForGood = true;
         }
-        if (closing || rejected) {
+        if (closing || failedForGood) {
             leases.close();
         }
-        leases.tick(hurried.getAndSet(false));
+        leases.tick(urgent.getAndSet(false));
         Leases.Call call = leases.nextCall();
         if (call != null) {
             leases.answer(call, send(call.request()));
@@ -175,7 +175,7 @@ public final class Keeper implements Grantor {
         }
     }
 
-    /** A failure that an interrupt caused says nothing of the store, though a file's would pass for a permanent one. */
+    /** A failure that an interrupt caused rejects itthing of the store, though a file's would pass for a permanent one. */
     private Reply send(Request request) throws InterruptedException {
         Reply reply = request.sendTo(store);
         if (Thread.interrupted()) {

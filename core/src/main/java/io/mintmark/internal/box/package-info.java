@@ -1,5 +1,5 @@
-/** The threads of a box: one joins the lease machine to a store, one delivers alarms. */
+/** One running box: its parts, wired together, and its two threads. */
 @NullMarked
-package io.mintmark.keeper;
+package io.mintmark.internal.box;
 
 import org.jspecify.annotations.NullMarked;

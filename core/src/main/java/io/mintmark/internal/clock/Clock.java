@@ -1,4 +1,4 @@
-package io.mintmark.clock;
+package io.mintmark.internal.clock;
 
 /** A box's two clocks. Uniqueness depends on neither. */
 public interface Clock {

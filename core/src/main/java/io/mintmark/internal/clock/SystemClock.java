@@ -1,4 +1,4 @@
-package io.mintmark.clock;
+package io.mintmark.internal.clock;
 
 /** The machine's clocks. */
 public enum SystemClock implements Clock {

@@ -1,5 +1,5 @@
 /** The only place where the time is read. */
 @NullMarked
-package io.mintmark.clock;
+package io.mintmark.internal.clock;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,4 @@
-package io.mintmark;
+package io.mintmark.internal.config;
 
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -6,12 +6,12 @@ import java.security.SecureRandom;
 import java.util.HexFormat;
 
 /** Names boxes for people. Nothing relies on a name being unique. */
-final class Holders {
-    private static final int LONGEST_HOST_NAME = 253;
+final class HolderNames {
+    private static final int MAX_HOST_NAME_LENGTH = 253;
     private static final String PROCESS =
             hostName() + "/" + ProcessHandle.current().pid();
 
-    private Holders() {}
+    private HolderNames() {}
 
     /** The random end tells apart containers that share a host name and a process id. */
     static String newName() {
@@ -21,7 +21,7 @@ final class Holders {
     private static String hostName() {
         try {
             String name = InetAddress.getLocalHost().getHostName().replaceAll("[^\\w.-]", "_");
-            return name.substring(0, Math.min(name.length(), LONGEST_HOST_NAME));
+            return name.substring(0, Math.min(name.length(), MAX_HOST_NAME_LENGTH));
         } catch (UnknownHostException e) {
             return "unknown-host";
         }

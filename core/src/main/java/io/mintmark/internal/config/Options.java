@@ -1,10 +1,12 @@
-package io.mintmark;
+package io.mintmark.internal.config;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.mintmark.clock.Clock;
-import io.mintmark.clock.SystemClock;
-import io.mintmark.lease.Terms;
+import io.mintmark.Alarm;
+import io.mintmark.Layout;
+import io.mintmark.internal.clock.Clock;
+import io.mintmark.internal.clock.SystemClock;
+import io.mintmark.internal.lease.LeaseConfig;
 import io.mintmark.store.RegistryUrl;
 import io.mintmark.store.Store;
 import java.time.Duration;
@@ -15,48 +17,48 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@link Mintmark.Builder} was told, and the checks that need more than one option. */
-final class Options {
-    static final Duration SHORTEST_LEASE = Duration.ofSeconds(6);
-    static final Duration LONGEST_LEASE = Duration.ofHours(1);
-    static final Duration LARGEST_CLOCK_STEP = Duration.ofSeconds(10);
-    static final int MOST_LANES = 64;
+public final class Options {
+    public static final Duration MIN_LEASE = Duration.ofSeconds(6);
+    public static final Duration MAX_LEASE = Duration.ofHours(1);
+    public static final Duration MAX_CLOCK_STEP = Duration.ofSeconds(10);
+    public static final int MAX_LANES = 64;
 
-    boolean standalone;
-
-    @Nullable
-    RegistryUrl url;
+    public boolean standalone;
 
     @Nullable
-    Store store;
+    public RegistryUrl url;
 
     @Nullable
-    Integer datacenter;
+    public Store store;
 
     @Nullable
-    Integer nodeId;
+    public Integer datacenter;
 
-    int lanes = 1;
-    Layout layout = Layout.DEFAULT;
-    Duration lease = Duration.ofSeconds(30);
-    Duration maxClockStep = Duration.ofMillis(5);
-    boolean create;
-    boolean assumeNew;
-    final List<Consumer<Alarm>> alarmListeners = new ArrayList<>();
-    Clock clock = SystemClock.INSTANCE;
+    @Nullable
+    public Integer nodeId;
+
+    public int lanes = 1;
+    public Layout layout = Layout.DEFAULT;
+    public Duration lease = Duration.ofSeconds(30);
+    public Duration maxClockStep = Duration.ofMillis(5);
+    public boolean create;
+    public boolean assumeNew;
+    public final List<Consumer<Alarm>> alarmListeners = new ArrayList<>();
+    public Clock clock = SystemClock.INSTANCE;
 
     /** The registry's name for logs and messages, with no password. */
-    String registryName() {
+    public String registryName() {
         requireOneRegistry();
         return store != null ? store.toString() : Stores.nameOf(registryUrl());
     }
 
-    Store openStore() {
+    public Store openStore() {
         requireOneRegistry();
         return store != null ? store : Stores.open(registryUrl(), clock);
     }
 
     /** Checks the options against each other. Neither this nor {@link #openStore} touches the registry. */
-    Terms terms(Store opened) {
+    public LeaseConfig leaseConfig(Store opened) {
         if (datacenter == null && !opened.isLocal()) {
             throw new IllegalArgumentException("--registry " + registryName()
                     + " needs --datacenter 0 or 1: each data centre owns half of the node ids");
@@ -76,9 +78,11 @@ final class Options {
         }
         // Nobody mistypes a store that the program made, and a folder is one machine's own.
         boolean creates = create || store != null || opened.isLocal();
-        Terms.IfEmpty ifEmpty =
-                assumeNew ? Terms.IfEmpty.ASSUME_NEW : creates ? Terms.IfEmpty.CREATE : Terms.IfEmpty.WAIT;
-        return new Terms(layout, half, nodeId, lease.toMillis(), ifEmpty, opened.isLocal(), Holders.newName());
+        LeaseConfig.IfEmpty ifEmpty = assumeNew
+                ? LeaseConfig.IfEmpty.ASSUME_NEW
+                : creates ? LeaseConfig.IfEmpty.CREATE : LeaseConfig.IfEmpty.WAIT;
+        return new LeaseConfig(
+                layout, half, nodeId, lease.toMillis(), ifEmpty, opened.isLocal(), HolderNames.newName());
     }
 
     private void requireOwned(int pinned, int half) {

@@ -1,9 +1,10 @@
-package io.mintmark;
+package io.mintmark.internal.config;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.mintmark.clock.Clock;
-import io.mintmark.file.FileStore;
+import io.mintmark.RegistryException;
+import io.mintmark.internal.clock.Clock;
+import io.mintmark.internal.file.FileStore;
 import io.mintmark.store.RegistryUrl;
 import io.mintmark.store.Store;
 import io.mintmark.store.StoreProvider;

@@ -1,10 +1,10 @@
-package io.mintmark.file;
+package io.mintmark.internal.file;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.mintmark.clock.Clock;
+import io.mintmark.internal.clock.Clock;
 import io.mintmark.store.Store;
 import io.mintmark.store.StoreException;
 import java.io.File;
@@ -37,9 +37,9 @@ public final class FileStore implements Store {
     private static final String LOCK_FILE = ".lock";
     private static final String ERA_FILE = "ERA";
     private static final String DRAFT_FILE = ".draft";
-    private static final long LOCK_PATIENCE_NANOS = SECONDS.toNanos(3);
+    private static final long LOCK_TIMEOUT_NANOS = SECONDS.toNanos(3);
     private static final long LOCK_POLL_NANOS = MILLISECONDS.toNanos(1);
-    private static final int LONGEST_VALUE_BYTES = 4096;
+    private static final int MAX_VALUE_BYTES = 4096;
     private static final boolean UNIX = File.separatorChar == '/';
 
     private final Path folder;
@@ -149,7 +149,7 @@ public final class FileStore implements Store {
     private void lock(FileChannel lockFile) throws IOException, StoreException {
         long sinceNanos = clock.monotonicNanos();
         while (lockFile.tryLock() == null) {
-            if (clock.monotonicNanos() - sinceNanos > LOCK_PATIENCE_NANOS) {
+            if (clock.monotonicNanos() - sinceNanos > LOCK_TIMEOUT_NANOS) {
                 throw StoreException.temporary(
                         "another process holds " + folder.resolve(LOCK_FILE) + " and may be frozen");
             }
@@ -189,7 +189,7 @@ public final class FileStore implements Store {
 
     private static @Nullable String valueOf(Path file) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
-            return new String(in.readNBytes(LONGEST_VALUE_BYTES), ISO_8859_1).strip();
+            return new String(in.readNBytes(MAX_VALUE_BYTES), ISO_8859_1).strip();
         } catch (NoSuchFileException e) {
             return null;
         }

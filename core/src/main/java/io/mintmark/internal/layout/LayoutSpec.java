@@ -1,4 +1,4 @@
-package io.mintmark;
+package io.mintmark.internal.layout;
 
 import static java.util.Objects.requireNonNull;
 
@@ -19,10 +19,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The fields of a layout, and their text form. */
-record LayoutSpec(Field time, Field node, Field sequence, long epochMillis, long tickMillis) {
+public record LayoutSpec(Field time, Field node, Field sequence, long epochMillis, long tickMillis) {
     private static final String SNOWFLAKE = "time=41,node=10,sequence=12,epoch=2010-11-04T01:42:54.657Z";
 
-    static final SortedMap<String, String> PRESETS = new TreeMap<>(Map.of(
+    public static final SortedMap<String, String> PRESETS = new TreeMap<>(Map.of(
             "mintmark", SNOWFLAKE,
             "js-safe", "time=40,node=6,sequence=7,epoch=2026-01-01T00:00:00Z",
             "twitter", SNOWFLAKE,
@@ -36,25 +36,25 @@ record LayoutSpec(Field time, Field node, Field sequence, long epochMillis, long
 
     // Any tick in seconds has to read back in milliseconds.
     private static final Pattern TICK = Pattern.compile("([1-9]\\d{0,8}(?=ms)|[1-9]\\d{0,5})(ms|s)");
-    private static final int MOST_COUNTER_BITS = 30;
-    private static final int LONGEST_TEXT = 200;
+    private static final int MAX_COUNTER_BITS = 30;
+    private static final int MAX_TEXT_LENGTH = 200;
 
     /** A run of bits, {@code shift} places above the lowest. */
-    record Field(String name, int bits, int shift) {
-        long in(long id) {
+    public record Field(String name, int bits, int shift) {
+        public long in(long id) {
             return (id >>> shift) & ((1L << bits) - 1);
         }
     }
 
-    int bits() {
+    public int bits() {
         return time.bits + node.bits + sequence.bits;
     }
 
-    static LayoutSpec parse(String text) {
+    public static LayoutSpec parse(String text) {
         Map<String, String> parts = parts(text);
         int timeBits = bits(parts, "time", 1, 62);
-        int nodeBits = bits(parts, "node", 0, MOST_COUNTER_BITS);
-        int sequenceBits = bits(parts, "sequence", 0, MOST_COUNTER_BITS);
+        int nodeBits = bits(parts, "node", 0, MAX_COUNTER_BITS);
+        int sequenceBits = bits(parts, "sequence", 0, MAX_COUNTER_BITS);
         int shift = timeBits + nodeBits + sequenceBits;
         if (shift > Long.SIZE) {
             throw invalid("its fields have " + shift + " bits; an ID has at most 64");
@@ -81,8 +81,8 @@ record LayoutSpec(Field time, Field node, Field sequence, long epochMillis, long
     }
 
     private static Map<String, String> parts(String text) {
-        if (text.length() > LONGEST_TEXT || text.chars().anyMatch(c -> c < ' ' || c > '~')) {
-            throw invalid("it must be at most " + LONGEST_TEXT + " printable ASCII characters");
+        if (text.length() > MAX_TEXT_LENGTH || text.chars().anyMatch(c -> c < ' ' || c > '~')) {
+            throw invalid("it must be at most " + MAX_TEXT_LENGTH + " printable ASCII characters");
         }
         if (!text.contains("=")) {
             throw invalid("'" + text + "' is none of " + String.join(", ", PRESETS.keySet()) + ", nor fields such as "

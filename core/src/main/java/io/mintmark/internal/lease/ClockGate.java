@@ -1,4 +1,4 @@
-package io.mintmark.lease;
+package io.mintmark.internal.lease;
 
 /**
  * Keeps a clock that runs ahead out of the registry, where it would hold a node id, and date IDs, far in the future.

@@ -1,4 +1,4 @@
-package io.mintmark.lease;
+package io.mintmark.internal.lease;
 
 /**
  * One reading of the store's clock.

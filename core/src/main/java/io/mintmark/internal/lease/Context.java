@@ -1,23 +1,23 @@
-package io.mintmark.lease;
+package io.mintmark.internal.lease;
 
 import io.mintmark.Alarm;
-import io.mintmark.clock.Clock;
+import io.mintmark.internal.clock.Clock;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.random.RandomGenerator;
 
 /** All that the lease logic has of the world. Each part is passed in, so a seed can decide a whole run. */
 final class Context {
-    final Terms terms;
+    final LeaseConfig config;
     final StoreCalls store;
     final RandomGenerator random;
     private final Clock clock;
     private final Leases.Observer observer;
     private final Set<Alarm.Kind> raised = EnumSet.noneOf(Alarm.Kind.class);
 
-    Context(Terms terms, Clock clock, RandomGenerator random, Leases.Observer observer) {
-        this.terms = terms;
-        this.store = new StoreCalls(clock, terms.localStore());
+    Context(LeaseConfig config, Clock clock, RandomGenerator random, Leases.Observer observer) {
+        this.config = config;
+        this.store = new StoreCalls(clock, config.localStore());
         this.random = random;
         this.clock = clock;
         this.observer = observer;
@@ -37,7 +37,7 @@ final class Context {
         }
     }
 
-    /** The observer hears of a trouble once, until it is cleared. */
+    /** The observer hears of a problem once, until it is cleared. */
     void raise(Alarm.Kind kind, String message) {
         if (!raised.contains(kind)) {
             observer.alarm(kind, message);

@@ -1,10 +1,10 @@
-package io.mintmark.lease;
+package io.mintmark.internal.lease;
 
 import static java.util.Objects.requireNonNull;
 
 import io.mintmark.RegistryException;
 import io.mintmark.Settling;
-import io.mintmark.lease.Fence.Cause;
+import io.mintmark.internal.lease.Fence.Cause;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Objects;
@@ -13,16 +13,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * Notices that the store may have forgotten, fences the registry, and puts back what this box knows of the header.
  *
- * <p>The invariant: a fence that is {@linkplain #isCurrent current} was dated after every loss that the look shows. The
+ * <p>The invariant: a fence that is {@linkplain #isCurrent current} was dated after every loss that the snapshot shows. The
  * {@link ClockGate} keeps each grant within the settling time of the store's clock, so all that was lost has ended when
  * the fence does.
  */
 final class Fencer {
-    private static final int MOST_ERAS = 16;
+    private static final int MAX_ERAS = 16;
     private static final long NEVER = Long.MIN_VALUE;
 
     private final Context context;
-    private final Terms terms;
+    private final LeaseConfig config;
 
     // A box fences once for each era. Otherwise a proxy in front of several servers would keep it fencing for ever.
     private final Deque<String> fencedEras = new ArrayDeque<>();
@@ -33,7 +33,7 @@ final class Fencer {
 
     Fencer(Context context) {
         this.context = context;
-        this.terms = context.terms;
+        this.config = context.config;
     }
 
     /** The registry when it was last found in order, or null before that. */
@@ -47,13 +47,13 @@ final class Fencer {
         lostAfterMillis = Math.max(lostAfterMillis, afterMillis);
     }
 
-    boolean hasKnownHeader(Look look) {
-        return known != null && Objects.equals(knownHeaderText, look.headerText());
+    boolean hasKnownHeader(Snapshot snapshot) {
+        return known != null && Objects.equals(knownHeaderText, snapshot.headerText());
     }
 
-    boolean isCurrent(Look look) {
-        Fence fence = look.fence();
-        return fence != null && fence.isDated() && causeToFence(look) == null;
+    boolean isCurrent(Snapshot snapshot) {
+        Fence fence = snapshot.fence();
+        return fence != null && fence.isDated() && causeToFence(snapshot) == null;
     }
 
     /**
@@ -62,44 +62,46 @@ final class Fencer {
      * @return false if it needs none, or none that can be made by a disputed clock
      * @throws RegistryException if the registry is not this box's
      */
-    boolean repair(Look look, Runnable lookAgain) {
-        RegistryState found =
-                look.headerText() == null ? null : RegistryState.of(Header.parse(look.headerText()), look.fence());
+    boolean repair(Snapshot snapshot, Runnable takeSnapshot) {
+        RegistryState found = snapshot.headerText() == null
+                ? null
+                : RegistryState.of(Header.parse(snapshot.headerText()), snapshot.fence());
         if (found != null) {
             requireOwn(found);
         }
-        Cause cause = causeToFence(look);
+        Cause cause = causeToFence(snapshot);
         if (cause != null) {
-            mark(look, found, cause, lookAgain);
+            mark(snapshot, found, cause, takeSnapshot);
             return true;
         }
-        noteFenced(look.era());
-        Fence fence = requireNonNull(look.fence());
-        boolean disputed = look.clock().isDisputed(terms.leaseMillis());
+        noteFenced(snapshot.era());
+        Fence fence = requireNonNull(snapshot.fence());
+        boolean disputed = snapshot.clock().isDisputed(config.leaseMillis());
         if (disputed && !fence.isDated()) {
             return false;
         } else if (found == null) {
-            createHeader(look, fence, lookAgain);
+            createHeader(snapshot, fence, takeSnapshot);
         } else if (!found.header().equals(restored(found))) {
-            context.store.swap(Header.KEY, look.headerText(), restored(found).encode(), done -> lookAgain.run());
+            context.store.swap(
+                    Header.KEY, snapshot.headerText(), restored(found).encode(), done -> takeSnapshot.run());
         } else if (!fence.isDated()) {
             Fence dated = isKnownNew(fence)
                     ? fence.settled()
-                    : fence.dated(look.clock().storeMillis(), found.header());
-            context.store.swap(Fence.KEY, look.fenceText(), dated.encode(), done -> lookAgain.run());
+                    : fence.dated(snapshot.clock().storeMillis(), found.header());
+            context.store.swap(Fence.KEY, snapshot.fenceText(), dated.encode(), done -> takeSnapshot.run());
         } else if (isTooShort(fence)) {
-            mark(look, found, Cause.LOST_WRITE, lookAgain);
+            mark(snapshot, found, Cause.LOST_WRITE, takeSnapshot);
         } else {
-            accept(found, look);
+            accept(found, snapshot);
             return false;
         }
         return true;
     }
 
-    private @Nullable Cause causeToFence(Look look) {
-        Fence fence = look.fence();
-        boolean newEra = fence == null || !(fence.era().equals(look.era()) || fencedEras.contains(look.era()));
-        if (look.headerText() == null) {
+    private @Nullable Cause causeToFence(Snapshot snapshot) {
+        Fence fence = snapshot.fence();
+        boolean newEra = fence == null || !(fence.era().equals(snapshot.era()) || fencedEras.contains(snapshot.era()));
+        if (snapshot.headerText() == null) {
             boolean beingCreated = fence != null
                     && !newEra
                     && !fence.isDated()
@@ -115,12 +117,12 @@ final class Fencer {
         if (fence.fromMillis() <= lostAfterMillis) {
             return Cause.LOST_WRITE;
         }
-        return isMisdated(fence, look.clock()) ? Cause.MISDATED : newEra ? Cause.NEW_ERA : null;
+        return isMisdated(fence, snapshot.clock()) ? Cause.MISDATED : newEra ? Cause.NEW_ERA : null;
     }
 
     private boolean isMisdated(Fence fence, ClockReading clock) {
-        return fence.fromMillis() > clock.storeMillis() + ClockGate.toleranceMillis(terms.leaseMillis())
-                && !clock.isDisputed(terms.leaseMillis());
+        return fence.fromMillis() > clock.storeMillis() + ClockGate.toleranceMillis(config.leaseMillis())
+                && !clock.isDisputed(config.leaseMillis());
     }
 
     /** Whoever dated a new fence may have gone by a header that lacked the longest lease. */
@@ -134,27 +136,27 @@ final class Fencer {
     private boolean isKnownNew(Fence fence) {
         return fence.cause() == Cause.CREATED
                 && known == null
-                && (terms.ifEmpty() == Terms.IfEmpty.ASSUME_NEW || terms.localStore());
+                && (config.ifEmpty() == LeaseConfig.IfEmpty.ASSUME_NEW || config.localStore());
     }
 
-    private void mark(Look look, @Nullable RegistryState found, Cause cause, Runnable lookAgain) {
-        Fence old = found != null ? found.fence() : look.fence();
+    private void mark(Snapshot snapshot, @Nullable RegistryState found, Cause cause, Runnable takeSnapshot) {
+        Fence old = found != null ? found.fence() : snapshot.fence();
         Fence mark = new Fence(
-                look.era(),
-                found != null && isNewerThanLastLook(found) ? Cause.WIPED : cause,
+                snapshot.era(),
+                found != null && isNewerThanLastSnapshot(found) ? Cause.WIPED : cause,
                 Fence.UNDATED,
                 old == null || cause == Cause.MISDATED ? 0 : old.untilMillis(),
                 Math.max(
                         old == null ? 0 : old.floorMillis(),
                         known == null ? 0 : known.fence().floorMillis()),
-                found != null ? found.fence().createdMillis() : look.clock().storeMillis(),
+                found != null ? found.fence().createdMillis() : snapshot.clock().storeMillis(),
                 old == null ? Fence.Move.NONE : old.move(),
                 context.random.nextLong());
-        context.store.swap(Fence.KEY, look.fenceText(), mark.encode(), done -> {
+        context.store.swap(Fence.KEY, snapshot.fenceText(), mark.encode(), done -> {
             if (done) {
-                noteFenced(look.era());
+                noteFenced(snapshot.era());
             }
-            lookAgain.run();
+            takeSnapshot.run();
         });
     }
 
@@ -163,17 +165,17 @@ final class Fencer {
         if (!fencedEras.contains(era)) {
             fencedEras.addFirst(era);
         }
-        if (fencedEras.size() > MOST_ERAS) {
+        if (fencedEras.size() > MAX_ERAS) {
             fencedEras.removeLast();
         }
     }
 
-    private void createHeader(Look look, Fence fence, Runnable lookAgain) {
+    private void createHeader(Snapshot snapshot, Fence fence, Runnable takeSnapshot) {
         Header header = known == null
-                ? Header.first(terms, context.random.nextLong())
-                : known.header().admitting(terms);
+                ? Header.first(config, context.random.nextLong())
+                : known.header().admitting(config);
         // For the boxes that know no fence.
-        long notBeforeMillis = isKnownNew(fence) ? 0 : look.clock().storeMillis() + fence.lengthMillis(header);
+        long notBeforeMillis = isKnownNew(fence) ? 0 : snapshot.clock().storeMillis() + fence.lengthMillis(header);
         context.store.swap(
                 Header.KEY, null, header.startingAfter(notBeforeMillis).encode(), done -> {
                     if (done) {
@@ -181,7 +183,7 @@ final class Fencer {
                                 (known == null ? "created registry " : "found the store empty, and recreated registry ")
                                         + header.registryId());
                     }
-                    lookAgain.run();
+                    takeSnapshot.run();
                 });
     }
 
@@ -190,34 +192,34 @@ final class Fencer {
         if (known == null || found.fence().token() == known.fence().token()) {
             return found.header();
         }
-        Header named = isNewerThanLastLook(found) ? known.header() : found.header();
+        Header named = isNewerThanLastSnapshot(found) ? known.header() : found.header();
         return found.header().including(known.header(), named.registryId());
     }
 
     private void requireOwn(RegistryState found) {
         found.requireOpen();
         if (known == null) {
-            found.header().requireAdmits(terms);
+            found.header().requireAdmits(config);
             return;
         }
-        found.header().requireLayout(terms);
+        found.header().requireLayout(config);
         String id = found.header().registryId();
         boolean renamed = found.headerDateMillis() != 0 && found.headerDateMillis() == known.headerDateMillis();
-        if (!id.equals(known.header().registryId()) && !renamed && !isNewerThanLastLook(found)) {
+        if (!id.equals(known.header().registryId()) && !renamed && !isNewerThanLastSnapshot(found)) {
             throw new RegistryException("the store now holds registry " + id + ", and this box leased from "
                     + known.header().registryId()
                     + "; lead the URL back to that one or, if all boxes are meant to change, restart them");
         }
     }
 
-    private boolean isNewerThanLastLook(RegistryState found) {
+    private boolean isNewerThanLastSnapshot(RegistryState found) {
         return known != null
                 && found.headerDateMillis() != known.headerDateMillis()
-                && found.headerDateMillis() >= knownAtMillis - ClockGate.toleranceMillis(terms.leaseMillis());
+                && found.headerDateMillis() >= knownAtMillis - ClockGate.toleranceMillis(config.leaseMillis());
     }
 
-    private void accept(RegistryState found, Look look) {
-        ClockReading clock = look.clock();
+    private void accept(RegistryState found, Snapshot snapshot) {
+        ClockReading clock = snapshot.clock();
         if (known == null || !known.header().registryId().equals(found.header().registryId())) {
             context.log("using registry " + found.header().registryId());
         }
@@ -227,7 +229,7 @@ final class Fencer {
             context.log(settling.toString());
         }
         known = found;
-        knownHeaderText = look.headerText();
+        knownHeaderText = snapshot.headerText();
         knownAtMillis = Math.min(clock.storeMillis(), clock.now().wallMillis());
     }
 }

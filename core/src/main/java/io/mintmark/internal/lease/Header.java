@@ -1,4 +1,4 @@
-package io.mintmark.lease;
+package io.mintmark.internal.lease;
 
 import io.mintmark.RegistryException;
 import java.util.HexFormat;
@@ -24,12 +24,12 @@ public record Header(
             + " notBefore=(\\d{1,18}) longestLease=(\\d{1,9}) datacenters=(0|1|0,1) layout=([!-~]{1,200})"
             + " registry=([0-9a-f]{16})");
 
-    static Header first(Terms terms, long entropy) {
+    static Header first(LeaseConfig config, long entropy) {
         return new Header(
                 HexFormat.of().toHexDigits(entropy),
-                terms.layout().fields(),
-                List.of(terms.datacenter()),
-                terms.leaseMillis(),
+                config.layout().fields(),
+                List.of(config.datacenter()),
+                config.leaseMillis(),
                 0);
     }
 
@@ -80,10 +80,10 @@ public record Header(
         return ClockGate.settlingMillis(longestLeaseMillis);
     }
 
-    /** This header, widened to the data centre and the lease of the terms. The layout never changes. */
-    public Header admitting(Terms terms) {
-        requireLayout(terms);
-        return including(first(terms, 0), registryId);
+    /** This header, widened to the data centre and the lease of the configuration. The layout never changes. */
+    public Header admitting(LeaseConfig config) {
+        requireLayout(config);
+        return including(first(config, 0), registryId);
     }
 
     /** This header under that id, widened to the data centres and the lease of another. */
@@ -92,24 +92,25 @@ public record Header(
         return new Header(id, layout, served, Math.max(longestLeaseMillis, other.longestLeaseMillis), notBeforeMillis);
     }
 
-    void requireAdmits(Terms terms) {
-        requireLayout(terms);
-        if (!datacenters.contains(terms.datacenter())) {
+    void requireAdmits(LeaseConfig config) {
+        requireLayout(config);
+        if (!datacenters.contains(config.datacenter())) {
             throw new RegistryException("the registry serves data centre " + datacenters.get(0) + ", not "
-                    + terms.datacenter()
-                    + "; check --registry and --datacenter. If data centre " + terms.datacenter()
-                    + " has no registry of its own, add it with: mintmark init --datacenter " + terms.datacenter());
+                    + config.datacenter()
+                    + "; check --registry and --datacenter. If data centre " + config.datacenter()
+                    + " has no registry of its own, add it with: mintmark init --datacenter " + config.datacenter());
         }
-        if (terms.leaseMillis() > longestLeaseMillis && !terms.localStore()) {
-            throw new RegistryException("--lease " + terms.leaseMillis() + "ms is longer than the " + longestLeaseMillis
-                    + "ms that the registry allows; use a shorter one, or allow it with: mintmark init --lease "
-                    + terms.leaseMillis() + "ms");
+        if (config.leaseMillis() > longestLeaseMillis && !config.localStore()) {
+            throw new RegistryException(
+                    "--lease " + config.leaseMillis() + "ms is longer than the " + longestLeaseMillis
+                            + "ms that the registry allows; use a shorter one, or allow it with: mintmark init --lease "
+                            + config.leaseMillis() + "ms");
         }
     }
 
-    void requireLayout(Terms terms) {
-        if (!layout.equals(terms.layout().fields())) {
-            throw new RegistryException("the registry's layout is " + layout + ", not " + terms.layout()
+    void requireLayout(LeaseConfig config) {
+        if (!layout.equals(config.layout().fields())) {
+            throw new RegistryException("the registry's layout is " + layout + ", not " + config.layout()
                     + ", and IDs of two layouts can collide; pass the registry's as --layout, or use another registry");
         }
     }

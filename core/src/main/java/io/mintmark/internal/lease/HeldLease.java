@@ -1,8 +1,8 @@
-package io.mintmark.lease;
+package io.mintmark.internal.lease;
 
 import static java.util.Objects.requireNonNull;
 
-import io.mintmark.mint.Grant;
+import io.mintmark.internal.mint.Grant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,7 @@ final class HeldLease {
     static final long NO_LIMIT = Long.MAX_VALUE;
 
     final int nodeId;
-    private final Terms terms;
+    private final LeaseConfig config;
     private final long floorMillis;
 
     /** Where the grant has to end, for a spare id that is held only while the registry settles. */
@@ -41,7 +41,7 @@ final class HeldLease {
 
     long renewAtNanos;
 
-    /** The store has confirmed {@code stored}, and the grant waits for a look. */
+    /** The store has confirmed {@code stored}, and the grant waits for a snapshot. */
     boolean written;
 
     /** Each round renews a lease once. With many lanes and a slow store, it would otherwise never end. */
@@ -54,7 +54,7 @@ final class HeldLease {
     HeldLease(
             Context context, int nodeId, @Nullable LeaseRecord predecessor, RegistryState registry, boolean settling) {
         this.nodeId = nodeId;
-        this.terms = context.terms;
+        this.config = context.config;
         this.stored = predecessor;
         this.floorMillis =
                 Math.max(storedUntilMillis(), settling ? registry.spareFloorMillis() : registry.settledFloorMillis());
@@ -74,7 +74,7 @@ final class HeldLease {
     /** A renewal may come early, so that a box's lanes come to share their rounds. */
     boolean isDue(Now now) {
         boolean aging = (grant != null && now.wallMillis() > grant.untilMillis())
-                || now.nanosAfter(terms.renewalMillis() / 2) - renewAtNanos >= 0;
+                || now.nanosAfter(config.renewalMillis() / 2) - renewAtNanos >= 0;
         boolean wanted = grant == null
                 || inDoubt != null
                 || grant.untilMillis() != storedUntilMillis()
@@ -88,7 +88,7 @@ final class HeldLease {
         return grant != null && !clock.mayBePast(grant.untilMillis());
     }
 
-    boolean canRenewWithoutLook(ClockReading clock) {
+    boolean canRenewWithoutSnapshot(ClockReading clock) {
         return isRunning(clock) && !overwrites;
     }
 
@@ -105,7 +105,7 @@ final class HeldLease {
         if (isUnder(current) && !overwrites) {
             return true;
         }
-        long restMillis = overwrites || terms.isSpare(nodeId) ? 0 : Vacancies.REST_MILLIS;
+        long restMillis = overwrites || config.isSpare(nodeId) ? 0 : NodeIdPicker.REST_MILLIS;
         return grant != null && !clock.mayBePast(grant.untilMillis() + restMillis);
     }
 
@@ -113,9 +113,9 @@ final class HeldLease {
     void extend(Now now, long token) {
         long untilMillis = Math.max(
                 Math.max(storedUntilMillis(), grant == null ? 0 : grant.untilMillis()),
-                Math.min(limitMillis, now.wallMillis() + terms.leaseMillis()));
-        inDoubt = new LeaseRecord(untilMillis, terms.holder(), token);
-        renewAtNanos = now.nanosAfter(terms.renewalMillis());
+                Math.min(limitMillis, now.wallMillis() + config.leaseMillis()));
+        inDoubt = new LeaseRecord(untilMillis, config.holder(), token);
+        renewAtNanos = now.nanosAfter(config.renewalMillis());
         renewedInRound = true;
     }
 

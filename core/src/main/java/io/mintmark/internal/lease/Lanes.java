@@ -1,9 +1,9 @@
-package io.mintmark.lease;
+package io.mintmark.internal.lease;
 
 import static java.util.Objects.requireNonNull;
 
 import io.mintmark.Alarm.Kind;
-import io.mintmark.mint.Grant;
+import io.mintmark.internal.mint.Grant;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -64,7 +64,7 @@ final class Lanes {
         leases.add(claim);
     }
 
-    /** Writes each lease's record in turn. On a slow store it stops early, so that a look can grant what is written. */
+    /** Writes each lease's record in turn. On a slow store it stops early, so that a snapshot can grant what is written. */
     void write(Iterator<HeldLease> due, Pass pass, Runnable then) {
         if (!due.hasNext() || !gateIsOpen.getAsBoolean()) {
             then.run();
@@ -72,7 +72,7 @@ final class Lanes {
         }
         HeldLease lease = due.next();
         Runnable next = () -> {
-            if (context.now().millisSince(pass.clock.now().monotonicNanos()) < context.terms.renewalMillis() / 2) {
+            if (context.now().millisSince(pass.clock.now().monotonicNanos()) < context.config.renewalMillis() / 2) {
                 write(due, pass, then);
             } else {
                 then.run();
@@ -233,11 +233,11 @@ final class Lanes {
     }
 
     private String describe(Grant grant) {
-        return context.terms.holder() + " was granted node id " + grant.nodeId() + " until " + at(grant.untilMillis());
+        return context.config.holder() + " was granted node id " + grant.nodeId() + " until " + at(grant.untilMillis());
     }
 
     private void log(String verb, HeldLease lease, String suffix) {
-        context.log(verb + " node id " + lease.nodeId + " as " + context.terms.holder() + " at "
+        context.log(verb + " node id " + lease.nodeId + " as " + context.config.holder() + " at "
                 + at(context.now().wallMillis()) + suffix);
     }
 

@@ -1,4 +1,4 @@
-package io.mintmark.lease;
+package io.mintmark.internal.lease;
 
 import io.mintmark.Layout;
 import java.util.stream.IntStream;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param ifEmpty what to make of a store with no header, if the box has never seen one there
  * @param localStore see {@link Store#isLocal}
  */
-public record Terms(
+public record LeaseConfig(
         Layout layout,
         int datacenter,
         @Nullable Integer pinnedNodeId,
@@ -28,7 +28,7 @@ public record Terms(
         ASSUME_NEW
     }
 
-    private static final long LONGEST_RENEWAL_MILLIS = 10_000;
+    private static final long MAX_RENEWAL_MILLIS = 10_000;
 
     boolean mayCreate() {
         return ifEmpty != IfEmpty.WAIT;
@@ -36,7 +36,7 @@ public record Terms(
 
     /** However long the lease, a box has to notice a loss well within a fence. */
     long renewalMillis() {
-        return Math.min(leaseMillis / 3, LONGEST_RENEWAL_MILLIS);
+        return Math.min(leaseMillis / 3, MAX_RENEWAL_MILLIS);
     }
 
     /** The top eighth of a data centre's node ids is spare. */

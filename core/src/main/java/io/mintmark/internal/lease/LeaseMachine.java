@@ -1,4 +1,4 @@
-package io.mintmark.lease;
+package io.mintmark.internal.lease;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * 1. Read the store's clock, and renew the running grants that are due.
- * 2. {@link Look} at the registry, and grant what was written before.
+ * 2. Take a {@link Snapshot} of the registry, and grant what was written before.
  * 3. Make the first of these that is needed, and go back to 2: a repair by the {@link Fencer};
  *    the other writes that are due; claims.
  * </pre>
@@ -25,16 +25,16 @@ import org.jspecify.annotations.Nullable;
 final class LeaseMachine {
     private static final long RETRY_MILLIS = 250;
     private static final long POLL_MILLIS = 1000;
-    private static final long MOST_JITTER_MILLIS = 50;
-    private static final int MOST_LOOKS = 10;
+    private static final long MAX_JITTER_MILLIS = 50;
+    private static final int MAX_SNAPSHOTS = 10;
 
-    /** Between rounds, the keeper has time for other calls. */
+    /** Between rounds, the renewer has time for other calls. */
     private static final long MIN_REST_MILLIS = 10;
 
-    /** A failed round. If it is {@code permanent}, somebody has to mend something. */
-    record Hindrance(
+    /** A failed round. If it is {@code permanent}, somebody has to fix something. */
+    record FailedRound(
             Refusal refusal, boolean permanent, @Nullable Throwable cause) {
-        Hindrance(Reason reason, String detail) {
+        FailedRound(Reason reason, String detail) {
             this(new Refusal(reason, detail), false, null);
         }
     }
@@ -44,7 +44,7 @@ final class LeaseMachine {
 
     /** Why the last round left the box short, or null if it did not. */
     @Nullable
-    Hindrance hindrance;
+    FailedRound lastFailure;
 
     /** Whether any round has ended with all that the box can get. */
     boolean attempted;
@@ -55,32 +55,32 @@ final class LeaseMachine {
     long nextRoundNanos;
 
     private final Context context;
-    private final Terms terms;
+    private final LeaseConfig config;
     private final int laneCount;
     private ClockGate gate = ClockGate.UNSET;
     private long lastStoreMillis;
     private long roundStartNanos;
-    private int looks;
+    private int snapshotCount;
     private boolean claimedInRound;
 
     LeaseMachine(Context context, int laneCount) {
         this.context = context;
-        this.terms = context.terms;
+        this.config = context.config;
         this.laneCount = laneCount;
         this.fencer = new Fencer(context);
         this.lanes = new Lanes(context, fencer, this::gateIsOpen);
         this.nextRoundNanos = context.now().monotonicNanos();
     }
 
-    /** Begins a round if one is due or, for a caller in a hurry, if the clock has passed a grant. */
-    void tick(boolean hurried) {
+    /** Begins a round if one is due or, for a caller who is waiting, if the clock has passed a grant. */
+    void tick(boolean urgent) {
         Now now = context.now();
-        boolean overtaken = hurried
-                && hindrance == null
+        boolean overtaken = urgent
+                && lastFailure == null
                 && lanes.grants().stream().anyMatch(grant -> now.wallMillis() > grant.untilMillis());
         if (overtaken || now.monotonicNanos() - nextRoundNanos >= 0) {
             roundStartNanos = now.monotonicNanos();
-            looks = 0;
+            snapshotCount = 0;
             claimedInRound = false;
             lanes.matching(lease -> true).forEach(lease -> lease.renewedInRound = false);
             context.store.clock(this::renew);
@@ -98,7 +98,7 @@ final class LeaseMachine {
         boolean permanent = failure.permanent();
         String detail = permanent ? failure.message() : "waiting for the registry: " + failure.message();
         end(
-                new Hindrance(new Refusal(Reason.NO_LEASE, detail), permanent, failure.cause()),
+                new FailedRound(new Refusal(Reason.NO_LEASE, detail), permanent, failure.cause()),
                 permanent ? POLL_MILLIS : RETRY_MILLIS);
     }
 
@@ -107,50 +107,51 @@ final class LeaseMachine {
             return;
         }
         if (lanes.matching(lease -> lease.written).isEmpty()) {
-            List<HeldLease> due = lanes.matching(lease -> lease.canRenewWithoutLook(clock) && lease.isDue(clock.now()));
-            lanes.write(due.iterator(), new Lanes.Pass(clock, null), this::look);
+            List<HeldLease> due =
+                    lanes.matching(lease -> lease.canRenewWithoutSnapshot(clock) && lease.isDue(clock.now()));
+            lanes.write(due.iterator(), new Lanes.Pass(clock, null), this::takeSnapshot);
         } else {
-            look(); // The last round failed part of the way, and its writes still wait for one.
+            takeSnapshot(); // The last round failed part of the way, and its writes still wait for one.
         }
     }
 
-    private void look() {
-        if (looks++ < MOST_LOOKS + laneCount - 1) {
-            Look.take(
+    private void takeSnapshot() {
+        if (snapshotCount++ < MAX_SNAPSHOTS + laneCount - 1) {
+            Snapshot.take(
                     context.store,
-                    this::onLook,
-                    terms.mayCreate() || fencer.known() != null ? null : this::onNoRegistry);
+                    this::onSnapshot,
+                    config.mayCreate() || fencer.known() != null ? null : this::onNoRegistry);
         } else {
-            rest(1 + context.random.nextLong(MOST_JITTER_MILLIS)); // Other boxes keep winning.
+            rest(1 + context.random.nextLong(MAX_JITTER_MILLIS)); // Other boxes keep winning.
         }
     }
 
     private void onNoRegistry() {
         waitFor("there is no registry here; check the URL or, for a new fleet, create one with: mintmark init "
-                + "--datacenter " + terms.datacenter() + " (or start a box with --create)");
+                + "--datacenter " + config.datacenter() + " (or start a box with --create)");
     }
 
-    private void onLook(Look look) {
-        ClockReading clock = look.clock();
-        Fence current = fencer.isCurrent(look) ? look.fence() : null;
-        if (!fencer.hasKnownHeader(look)) {
+    private void onSnapshot(Snapshot snapshot) {
+        ClockReading clock = snapshot.clock();
+        Fence current = fencer.isCurrent(snapshot) ? snapshot.fence() : null;
+        if (!fencer.hasKnownHeader(snapshot)) {
             lanes.matching(lease -> lease.grant == null).forEach(lanes::abandon); // It may no longer admit the claim.
         }
         lanes.confirm(current, clock);
-        long beforeLookMillis = lastStoreMillis;
-        if (!passesGate(clock) || fencer.repair(look, this::look)) {
+        long beforeSnapshotMillis = lastStoreMillis;
+        if (!passesGate(clock) || fencer.repair(snapshot, this::takeSnapshot)) {
             return;
         }
-        checkedMillis = current == null ? checkedMillis : beforeLookMillis;
+        checkedMillis = current == null ? checkedMillis : beforeSnapshotMillis;
         RegistryState registry = current == null ? null : fencer.known();
         if (registry != null) {
             reviewSpareId(registry);
         }
         List<HeldLease> due = lanes.matching(lease -> lease.isDue(clock.now()));
         due.removeIf(lease -> lanes.abandonIfUnsafe(lease, current, clock));
-        Lanes.Pass pass = new Lanes.Pass(clock, look.era().isEmpty() ? null : current);
+        Lanes.Pass pass = new Lanes.Pass(clock, snapshot.era().isEmpty() ? null : current);
         if (!due.isEmpty()) {
-            lanes.write(due.iterator(), pass, this::look);
+            lanes.write(due.iterator(), pass, this::takeSnapshot);
         } else if (registry == null) {
             waitFor("the registry has to be fenced, and " + clock.describeSkew());
         } else {
@@ -175,12 +176,12 @@ final class LeaseMachine {
         int held = lanes.matching(lease -> settling || !lease.isTemporary()).size();
         if (held >= (settling ? 1 : laneCount)) {
             succeed();
-        } else if (settling && terms.pinnedNodeId() != null) {
-            waitUntilSettled(registry, "node id " + terms.pinnedNodeId());
-        } else if (held > 0 && claimedInRound && roundMillis() > terms.renewalMillis()) {
+        } else if (settling && config.pinnedNodeId() != null) {
+            waitUntilSettled(registry, "node id " + config.pinnedNodeId());
+        } else if (held > 0 && claimedInRound && roundMillis() > config.renewalMillis()) {
             rest(MIN_REST_MILLIS); // The lanes that the box has are due again, and come first.
         } else {
-            registry.header().requireAdmits(terms);
+            registry.header().requireAdmits(config);
             claimedInRound = true;
             // The first lane alone, so that the box mints while it claims the others.
             int wanted = held == 0 ? 1 : laneCount - held;
@@ -194,8 +195,8 @@ final class LeaseMachine {
         List<Integer> own = lanes.matching(lease -> true).stream()
                 .map(lease -> lease.nodeId)
                 .toList();
-        Vacancies vacancies = new Vacancies(terms, listing, own, now.wallMillis(), gate.agreedMillis(now));
-        String corruption = vacancies.corruption();
+        NodeIdPicker picker = new NodeIdPicker(config, listing, own, now.wallMillis(), gate.agreedMillis(now));
+        String corruption = picker.corruption();
         if (corruption == null) {
             context.clear(Kind.RECORD_CORRUPT);
         } else {
@@ -203,22 +204,22 @@ final class LeaseMachine {
         }
         List<HeldLease> spares = lanes.matching(HeldLease::isTemporary);
         for (int lane = 0; lane < wanted; lane++) {
-            OptionalInt choice = vacancies.take(settling, context.random.nextLong());
-            if (!spares.isEmpty() && choice.stream().allMatch(terms::isSpare)) {
+            OptionalInt choice = picker.take(settling, context.random.nextLong());
+            if (!spares.isEmpty() && choice.stream().allMatch(config::isSpare)) {
                 spares.get(0).limitMillis = HeldLease.NO_LIMIT; // No ordinary id is free, so the box keeps this one.
-                look();
+                takeSnapshot();
                 return;
             }
-            choice.ifPresent(nodeId ->
-                    lanes.add(new HeldLease(context, nodeId, vacancies.recordOf(nodeId), registry, settling)));
+            choice.ifPresent(
+                    nodeId -> lanes.add(new HeldLease(context, nodeId, picker.recordOf(nodeId), registry, settling)));
         }
         List<HeldLease> claims = lanes.matching(lease -> lease.grant == null);
         if (!claims.isEmpty()) {
-            lanes.write(claims.iterator(), pass, this::look);
+            lanes.write(claims.iterator(), pass, this::takeSnapshot);
         } else if (settling) {
             waitUntilSettled(registry, "a node id, since no spare one is free");
         } else {
-            waitFor(vacancies.shortage());
+            waitFor(picker.shortage());
         }
     }
 
@@ -227,18 +228,18 @@ final class LeaseMachine {
     }
 
     private boolean gateIsOpen() {
-        return terms.localStore() || gate.isOpen(context.now(), terms.leaseMillis());
+        return config.localStore() || gate.isOpen(context.now(), config.leaseMillis());
     }
 
     /** Ends the round if the clocks do not allow a write. */
     private boolean passesGate(ClockReading clock) {
-        long leaseMillis = terms.leaseMillis();
+        long leaseMillis = config.leaseMillis();
         gate = gate.seeing(clock);
         lastStoreMillis = clock.storeMillis();
         if (!gate.isOpen(clock.now(), leaseMillis)) {
             if (clock.isBoxAhead(leaseMillis)) {
                 context.raise(Kind.CLOCK_AHEAD, clock.describeSkew());
-                end(new Hindrance(Reason.CLOCK_AHEAD, clock.describeSkew()), POLL_MILLIS);
+                end(new FailedRound(Reason.CLOCK_AHEAD, clock.describeSkew()), POLL_MILLIS);
             } else {
                 rest(RETRY_MILLIS); // The reply was too slow to tell.
             }
@@ -262,13 +263,13 @@ final class LeaseMachine {
 
     private void waitFor(String detail) {
         reviewRound();
-        end(new Hindrance(Reason.NO_LEASE, detail), POLL_MILLIS);
+        end(new FailedRound(Reason.NO_LEASE, detail), POLL_MILLIS);
     }
 
     /** Rests until a renewal is due or, for a box that is short of ordinary ids, until the registry has settled. */
     private void succeed() {
         Now now = context.now();
-        long millis = terms.renewalMillis();
+        long millis = config.renewalMillis();
         for (HeldLease lease : lanes.matching(lease -> !lease.isAtLimit())) {
             millis = Math.min(millis, NANOSECONDS.toMillis(lease.renewAtNanos - now.monotonicNanos()));
         }
@@ -286,11 +287,12 @@ final class LeaseMachine {
         long millis = roundMillis();
         int held = lanes.grants().size();
         // The first round also sets up the registry, so it is no measure.
-        if (attempted && held > 1 && millis > terms.leaseMillis() * 2 / 3) {
+        if (attempted && held > 1 && millis > config.leaseMillis() * 2 / 3) {
             context.raise(
                     Kind.RENEWAL_FAILING,
                     "writing the leases of " + held + " lanes took " + millis + "ms, and a lease lasts "
-                            + terms.leaseMillis() + "ms, so some may run out before their turn; the box mints with the "
+                            + config.leaseMillis()
+                            + "ms, so some may run out before their turn; the box mints with the "
                             + "others. Use fewer --lanes, a longer --lease or a closer store");
         } else {
             context.clear(Kind.RENEWAL_FAILING);
@@ -301,8 +303,8 @@ final class LeaseMachine {
         return context.now().millisSince(roundStartNanos);
     }
 
-    private void end(@Nullable Hindrance why, long restMillis) {
-        hindrance = why;
+    private void end(@Nullable FailedRound why, long restMillis) {
+        lastFailure = why;
         attempted = true;
         rest(restMillis);
     }

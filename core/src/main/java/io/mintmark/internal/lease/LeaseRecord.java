@@ -1,4 +1,4 @@
-package io.mintmark.lease;
+package io.mintmark.internal.lease;
 
 import io.mintmark.RegistryException;
 import java.util.HexFormat;

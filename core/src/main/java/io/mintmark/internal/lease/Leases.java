@@ -1,12 +1,12 @@
-package io.mintmark.lease;
+package io.mintmark.internal.lease;
 
 import io.mintmark.Alarm;
 import io.mintmark.Refusal;
 import io.mintmark.RegistryException;
-import io.mintmark.clock.Clock;
-import io.mintmark.lease.LeaseMachine.Hindrance;
-import io.mintmark.mint.Grant;
-import io.mintmark.mint.Mint;
+import io.mintmark.internal.clock.Clock;
+import io.mintmark.internal.lease.LeaseMachine.FailedRound;
+import io.mintmark.internal.mint.Grant;
+import io.mintmark.internal.mint.Mint;
 import java.time.Duration;
 import java.util.List;
 import java.util.random.RandomGenerator;
@@ -41,18 +41,18 @@ public final class Leases {
      * @param held the grants that the mint may use
      * @param registry the registry when it was last found in order
      * @param checkedMillis when that was, on the store's clock
-     * @param hindrance why an attempt failed, if any did
-     * @param cause the exception behind the hindrance, if there was one
-     * @param rejection why the box cannot start, if somebody has to mend that
+     * @param lastFailure why an attempt failed, if any did
+     * @param cause the exception behind the last failure, if there was one
+     * @param fatalError why the box cannot start, if somebody has to fix that
      * @param attempted whether the box has tried for all its lanes
      */
     public record View(
             List<Grant> held,
             @Nullable RegistryState registry,
             long checkedMillis,
-            @Nullable Refusal hindrance,
+            @Nullable Refusal lastFailure,
             @Nullable Throwable cause,
-            @Nullable String rejection,
+            @Nullable String fatalError,
             boolean attempted) {}
 
     private static final Refusal STARTING = new Refusal(Refusal.Reason.NO_LEASE, "waiting for the registry to answer");
@@ -64,8 +64,9 @@ public final class Leases {
     private volatile @Nullable Now storeReading;
     private boolean closed;
 
-    public Leases(Terms terms, int laneCount, Mint mint, Clock clock, RandomGenerator random, Observer observer) {
-        this.context = new Context(terms, clock, random, observer);
+    public Leases(
+            LeaseConfig config, int laneCount, Mint mint, Clock clock, RandomGenerator random, Observer observer) {
+        this.context = new Context(config, clock, random, observer);
         this.mint = mint;
         this.machine = new LeaseMachine(context, laneCount);
     }
@@ -84,10 +85,10 @@ public final class Leases {
                         now.wallMillis() - reading.wallMillis() - now.millisSince(reading.monotonicNanos()));
     }
 
-    /** Starts a round if one is due. If {@code hurried}, one is due when the clock has passed a grant. */
-    public void tick(boolean hurried) {
+    /** Starts a round if one is due. If {@code urgent}, one is due when the clock has passed a grant. */
+    public void tick(boolean urgent) {
         if (!closed && context.store.isIdle()) {
-            machine.tick(hurried);
+            machine.tick(urgent);
         }
     }
 
@@ -150,7 +151,7 @@ public final class Leases {
     private void onFailure(Reply.Failure failure) {
         context.debug(failure);
         if (closed) {
-            context.log("could not release the node ids of " + context.terms.holder()
+            context.log("could not release the node ids of " + context.config.holder()
                     + ", so their leases will run out by themselves: " + failure.message());
             publish();
         } else {
@@ -160,17 +161,17 @@ public final class Leases {
 
     private void publish() {
         List<Grant> held = machine.lanes.grants();
-        Hindrance hindrance = machine.hindrance;
+        FailedRound lastFailure = machine.lastFailure;
         boolean starting = !machine.lanes.everGranted();
         View next = new View(
                 held,
                 machine.fencer.known(),
                 machine.checkedMillis,
-                hindrance != null ? hindrance.refusal() : starting ? STARTING : null,
-                hindrance != null ? hindrance.cause() : null,
-                hindrance != null && hindrance.permanent() && starting
-                        ? hindrance.refusal().detail()
-                        : view.rejection,
+                lastFailure != null ? lastFailure.refusal() : starting ? STARTING : null,
+                lastFailure != null ? lastFailure.cause() : null,
+                lastFailure != null && lastFailure.permanent() && starting
+                        ? lastFailure.refusal().detail()
+                        : view.fatalError,
                 machine.attempted);
         if (!held.equals(view.held)) {
             mint.grant(held);

@@ -1,4 +1,4 @@
-package io.mintmark.lease;
+package io.mintmark.internal.lease;
 
 import static java.util.Objects.requireNonNull;
 
@@ -15,14 +15,14 @@ import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the node ids to claim from a listing. The listing may be stale; the claim's compare-and-set decides. */
-final class Vacancies {
+final class NodeIdPicker {
     /**
      * How long an id that was not released is left alone, if others are free. A holder that is back within this time
      * knows that it has no successor, not even a forgotten one.
      */
     static final long REST_MILLIS = 120_000;
 
-    private final Terms terms;
+    private final LeaseConfig config;
     private final Map<Integer, LeaseRecord> records;
     private final SortedSet<Integer> corrupt;
     private final Set<Integer> taken;
@@ -30,8 +30,13 @@ final class Vacancies {
     private final long agreedMillis;
 
     /** {@code agreedMillis} is a time that both the box's clock and the store's have reached. */
-    Vacancies(Terms terms, Map<String, String> listing, Collection<Integer> own, long wallMillis, long agreedMillis) {
-        this.terms = terms;
+    NodeIdPicker(
+            LeaseConfig config,
+            Map<String, String> listing,
+            Collection<Integer> own,
+            long wallMillis,
+            long agreedMillis) {
+        this.config = config;
         LeaseRecord.Listing parsed = LeaseRecord.parseAll(listing);
         this.records = parsed.records();
         this.corrupt = parsed.corrupt();
@@ -42,12 +47,12 @@ final class Vacancies {
 
     /** Takes a spare id while the registry settles. Otherwise takes one that has rested, or a resting one, or a spare. */
     OptionalInt take(boolean settling, long entropy) {
-        IntPredicate spare = terms::isSpare;
+        IntPredicate spare = config::isSpare;
         IntPredicate ordinary = spare.negate();
         List<IntPredicate> choices =
                 settling ? List.of(spare) : List.of(ordinary.and(this::hasRested), ordinary, spare);
         for (IntPredicate choice : choices) {
-            int[] free = terms.nodeIds().filter(choice.and(this::isFree)).toArray();
+            int[] free = config.nodeIds().filter(choice.and(this::isFree)).toArray();
             if (free.length > 0) {
                 int nodeId = amongOldest(free, entropy);
                 taken.add(nodeId);
@@ -70,11 +75,11 @@ final class Vacancies {
 
     /** Says what a box waits for when a settled registry has nothing to take. */
     String shortage() {
-        Integer pinned = terms.pinnedNodeId();
+        Integer pinned = config.pinnedNodeId();
         if (pinned == null) {
-            int count = terms.layout().nodeIdsPerDatacenter();
+            int count = config.layout().nodeIdsPerDatacenter();
             return "waiting for a free node id: " + count + " of " + count + " in use in data centre "
-                    + terms.datacenter()
+                    + config.datacenter()
                     + (records.values().stream().anyMatch(LeaseRecord::isMoved)
                             ? ", or in the other store of a move; use that one, or run mintmark move again"
                             : "");

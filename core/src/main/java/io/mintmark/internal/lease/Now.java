@@ -1,9 +1,9 @@
-package io.mintmark.lease;
+package io.mintmark.internal.lease;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import io.mintmark.clock.Clock;
+import io.mintmark.internal.clock.Clock;
 
 /** One reading of a box's two clocks. */
 record Now(long wallMillis, long monotonicNanos) {

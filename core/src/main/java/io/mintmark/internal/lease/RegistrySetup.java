@@ -1,16 +1,16 @@
-package io.mintmark.lease;
+package io.mintmark.internal.lease;
 
 import static java.util.Objects.requireNonNull;
 
 import io.mintmark.Alarm;
 import io.mintmark.RegistryException;
-import io.mintmark.clock.Clock;
+import io.mintmark.internal.clock.Clock;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
 
-/** What {@code init} writes: a header that admits the terms, a fence by the rules of every box, and a floor. */
+/** What {@code init} writes: a header that admits the configuration, a fence by the rules of every box, and a floor. */
 public final class RegistrySetup {
-    private static final int MOST_LOOKS = 30;
+    private static final int MAX_SNAPSHOTS = 30;
 
     private static final Leases.Observer SILENT = new Leases.Observer() {
         @Override
@@ -23,10 +23,10 @@ public final class RegistrySetup {
     private final Context context;
     private final Fencer fencer;
     private final long floorMillis;
-    private int looks;
+    private int snapshotCount;
 
-    public RegistrySetup(Terms terms, long floorMillis, Clock clock, RandomGenerator random) {
-        this.context = new Context(terms, clock, random, SILENT);
+    public RegistrySetup(LeaseConfig config, long floorMillis, Clock clock, RandomGenerator random) {
+        this.context = new Context(config, clock, random, SILENT);
         this.fencer = new Fencer(context);
         this.floorMillis = floorMillis;
     }
@@ -37,7 +37,7 @@ public final class RegistrySetup {
      * @throws RegistryException if a call fails, or the registry or the clocks do not allow it
      */
     public RegistryState run(Function<Request, Reply> store) {
-        look();
+        takeSnapshot();
         for (Leases.Call call; (call = context.store.take()) != null; ) {
             context.store.answer(call, store.apply(call.request()), failure -> {
                 throw new RegistryException(failure.message(), failure.cause());
@@ -46,29 +46,29 @@ public final class RegistrySetup {
         return requireNonNull(fencer.known());
     }
 
-    private void look() {
-        if (looks++ == MOST_LOOKS) {
+    private void takeSnapshot() {
+        if (snapshotCount++ == MAX_SNAPSHOTS) {
             throw new RegistryException("its header or its fence keeps changing; try again");
         }
-        Look.take(context.store, this::onLook, null);
+        Snapshot.take(context.store, this::onSnapshot, null);
     }
 
-    private void onLook(Look look) {
-        if (look.clock().isDisputed(context.terms.leaseMillis())) {
-            throw new RegistryException(look.clock().describeSkew());
+    private void onSnapshot(Snapshot snapshot) {
+        if (snapshot.clock().isDisputed(context.config.leaseMillis())) {
+            throw new RegistryException(snapshot.clock().describeSkew());
         }
-        Header header = look.headerText() == null ? null : Header.parse(look.headerText());
-        Header wanted = header == null ? null : header.admitting(context.terms).startingAfter(floorMillis);
+        Header header = snapshot.headerText() == null ? null : Header.parse(snapshot.headerText());
+        Header wanted = header == null ? null : header.admitting(context.config).startingAfter(floorMillis);
         if (wanted != null && !wanted.equals(header)) {
-            context.store.swap(Header.KEY, look.headerText(), wanted.encode(), done -> look());
-        } else if (!fencer.repair(look, this::look)) {
-            Fence fence = requireNonNull(look.fence());
+            context.store.swap(Header.KEY, snapshot.headerText(), wanted.encode(), done -> takeSnapshot());
+        } else if (!fencer.repair(snapshot, this::takeSnapshot)) {
+            Fence fence = requireNonNull(snapshot.fence());
             if (fence.floorMillis() < floorMillis) {
                 context.store.swap(
                         Fence.KEY,
-                        look.fenceText(),
+                        snapshot.fenceText(),
                         fence.withFloor(floorMillis).encode(),
-                        done -> look());
+                        done -> takeSnapshot());
             }
         }
     }

@@ -1,4 +1,4 @@
-package io.mintmark.lease;
+package io.mintmark.internal.lease;
 
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
-package io.mintmark.lease;
+package io.mintmark.internal.lease;
 
-import io.mintmark.clock.Clock;
+import io.mintmark.internal.clock.Clock;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

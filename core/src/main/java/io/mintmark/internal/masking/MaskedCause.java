@@ -1,13 +1,16 @@
-package io.mintmark.store;
+package io.mintmark.internal.masking;
 
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in for a cause that shows a password, as when a driver repeats its URL. It has the same stack trace. */
-final class MaskedCause extends Exception {
+public final class MaskedCause extends Exception {
     private static final long serialVersionUID = 1;
     // Causes can form a loop.
-    static final int MAX_DEPTH = 16;
+    public static final int MAX_DEPTH = 16;
+    /** A password given as an option. Greedy, because a password may hold any character. */
+    public static final Pattern PARAMETER = Pattern.compile("(?is)((?:pass(?:word|wd)?|pwd)\\d?=).*");
+
     private static final Pattern USER_INFO = Pattern.compile("(?s)(://[^:/\\s]*:).*@");
 
     private MaskedCause(Throwable original, @Nullable Throwable cause) {
@@ -16,13 +19,13 @@ final class MaskedCause extends Exception {
     }
 
     /** The failure itself if nothing in it shows a password, or else a masked copy. */
-    static Throwable of(Throwable failure) {
+    public static Throwable of(Throwable failure) {
         return of(failure, MAX_DEPTH);
     }
 
     /** Hides all that may be a URL's password. That can hold any character, so more may be lost. */
-    static String mask(String text) {
-        String masked = RegistryUrl.PARAMETER.matcher(text).replaceFirst("$1***");
+    public static String mask(String text) {
+        String masked = PARAMETER.matcher(text).replaceFirst("$1***");
         // If an @ was hidden just now, a login may have begun before it.
         boolean hidAt = text.indexOf('@', Math.max(0, masked.length() - "***".length())) >= 0 && !masked.equals(text);
         return USER_INFO.matcher(hidAt ? masked + "@" : masked).replaceFirst("$1***@");

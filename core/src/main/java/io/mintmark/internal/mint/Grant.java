@@ -1,4 +1,4 @@
-package io.mintmark.mint;
+package io.mintmark.internal.mint;
 
 /**
  * The right to mint with a node id in the milliseconds above {@code floorMillis}, up to and including {@code

@@ -1,4 +1,4 @@
-package io.mintmark.mint;
+package io.mintmark.internal.mint;
 
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
@@ -10,13 +10,13 @@ import java.util.function.LongSupplier;
  * <p>A series' start is subtracted before the series begins, and the end of the one before is added afterwards. So a
  * reading may be low for a moment, but never high.
  */
-final class Odometer {
+final class IdCounter {
     private final long sequenceMask;
     private final AtomicLong offset;
     private final AtomicLong highest = new AtomicLong();
 
     /** The mint starts on a used-up sequence, which is no IDs. */
-    Odometer(long sequenceMask) {
+    IdCounter(long sequenceMask) {
         this.sequenceMask = sequenceMask;
         this.offset = new AtomicLong(-sequenceMask);
     }

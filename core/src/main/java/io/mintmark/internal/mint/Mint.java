@@ -1,7 +1,7 @@
-package io.mintmark.mint;
+package io.mintmark.internal.mint;
 
 import io.mintmark.Layout;
-import io.mintmark.clock.Clock;
+import io.mintmark.internal.clock.Clock;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.concurrent.atomic.AtomicLong;
@@ -23,8 +23,8 @@ public final class Mint {
 
     private static final long CLOSED = Long.MIN_VALUE;
 
-    private static final int MOST_TRIES = 3;
-    private static final int STAND_BACK_SPINS = 128;
+    private static final int MAX_TRIES = 3;
+    private static final int BACK_OFF_SPINS = 128;
 
     private final Clock clock;
     private final long salt;
@@ -34,7 +34,7 @@ public final class Mint {
     private final int timeShift;
     private final long sequenceMask;
     private final AtomicLong word;
-    private final Odometer odometer;
+    private final IdCounter idCounter;
     private volatile Grant[] grants = {};
 
     /** The salt should be random, so that two boxes that share a node id after all seldom mint the same ID. */
@@ -48,7 +48,7 @@ public final class Mint {
         this.sequenceMask = (1L << sequenceBits) - 1;
         // A used-up sequence, so that the first ID has to come from a grant, and is not 0.
         this.word = new AtomicLong(sequenceMask);
-        this.odometer = new Odometer(sequenceMask);
+        this.idCounter = new IdCounter(sequenceMask);
     }
 
     /**
@@ -57,13 +57,13 @@ public final class Mint {
      * @return the first, or {@link #NONE}
      */
     public long take(int wanted) {
-        for (int tries = 0; tries < MOST_TRIES; tries++) {
+        for (int tries = 0; tries < MAX_TRIES; tries++) {
             long last = word.get();
             long first = last < 0 ? NONE : successor(last, grants, clock.wallMillis());
             if (first == NONE || advance(last, first, wanted)) {
                 return first;
             }
-            standBack();
+            backOff();
         }
         return NONE;
     }
@@ -90,7 +90,7 @@ public final class Mint {
     }
 
     long idCount() {
-        return odometer.read(word::get);
+        return idCounter.read(word::get);
     }
 
     long lastMillis() {
@@ -113,18 +113,18 @@ public final class Mint {
 
     private boolean advance(long last, long first, int wanted) {
         long next = first + runLength(first, wanted) - 1;
-        if (odometer.sameSeries(last, first)) {
+        if (idCounter.sameSeries(last, first)) {
             return word.compareAndSet(last, next);
         }
-        odometer.beforeChange(first);
+        idCounter.beforeChange(first);
         boolean made = word.compareAndSet(last, next);
-        odometer.afterChange(last, first, made);
+        idCounter.afterChange(last, first, made);
         return made;
     }
 
     /** One thread alone mints faster than two that compete, so the loser of a race keeps away for a few microseconds. */
-    private static void standBack() {
-        for (int i = 0; i < STAND_BACK_SPINS; i++) {
+    private static void backOff() {
+        for (int i = 0; i < BACK_OFF_SPINS; i++) {
             Thread.onSpinWait();
         }
     }

@@ -1,4 +1,4 @@
-package io.mintmark.mint;
+package io.mintmark.internal.mint;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -9,7 +9,7 @@ import io.mintmark.Layout;
 import io.mintmark.PendingIds;
 import io.mintmark.Refusal;
 import io.mintmark.Refusal.Reason;
-import io.mintmark.clock.Clock;
+import io.mintmark.internal.clock.Clock;
 import java.time.Instant;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -20,24 +20,24 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Serves callers from a {@link Mint}. When that has no ID, this decides between a bounded wait and a refusal. */
-public final class Dispenser implements IdSource {
+public final class WaitPolicy implements IdSource {
     /** How long a call waits for a renewal when the clock has passed the grant. */
-    static final long GRANT_PATIENCE_NANOS = SECONDS.toNanos(1);
+    static final long GRANT_TIMEOUT_NANOS = SECONDS.toNanos(1);
 
     /** How long a call waits for its turn, beyond the largest step back of the clock. */
-    public static final long TURN_PATIENCE_NANOS = SECONDS.toNanos(5);
+    public static final long TURN_TIMEOUT_NANOS = SECONDS.toNanos(5);
 
     /** How long an interrupted thread still waits, so that the ordinary end of a millisecond does not fail its call. */
     static final long INTERRUPT_GRACE_NANOS = MILLISECONDS.toNanos(20);
 
-    private static final long SHORTEST_PAUSE_NANOS = 50_000;
-    private static final long LONGEST_PAUSE_NANOS = 1_000_000;
+    private static final long MIN_PAUSE_NANOS = 50_000;
+    private static final long MAX_PAUSE_NANOS = 1_000_000;
     private static final long NANOS_PER_SLEEPER = 40_000;
-    private static final long LONGEST_CROWD_NANOS = 100_000_000;
+    private static final long MAX_CROWD_NANOS = 100_000_000;
 
     private final Mint mint;
     private final Clock clock;
-    private final Grantor grantor;
+    private final GrantSource grantSource;
     private final Consumer<String> steppedBackAlarm;
     private final long maxStepMillis;
     private final long epochMillis;
@@ -49,16 +49,16 @@ public final class Dispenser implements IdSource {
     // Nothing is minted while the clock is behind, so the last ID's millisecond names the episode.
     private final AtomicLong alarmedAtMillis = new AtomicLong(Long.MIN_VALUE);
 
-    public Dispenser(
+    public WaitPolicy(
             Mint mint,
             Layout layout,
             Clock clock,
             long maxStepMillis,
-            Grantor grantor,
+            GrantSource grantSource,
             Consumer<String> steppedBackAlarm) {
         this.mint = mint;
         this.clock = clock;
-        this.grantor = grantor;
+        this.grantSource = grantSource;
         this.steppedBackAlarm = steppedBackAlarm;
         this.maxStepMillis = maxStepMillis;
         this.epochMillis = layout.epoch().toEpochMilli();
@@ -108,8 +108,8 @@ public final class Dispenser implements IdSource {
     }
 
     /** Why the box is not ready, or null if it is. */
-    public @Nullable Refusal unreadiness() {
-        return refusalAfter(GRANT_PATIENCE_NANOS);
+    public @Nullable Refusal notReadyReason() {
+        return refusalAfter(GRANT_TIMEOUT_NANOS);
     }
 
     public long idCount() {
@@ -134,7 +134,7 @@ public final class Dispenser implements IdSource {
             throw new IdUnavailableException(
                     new Refusal(Reason.OVERLOADED, "the thread was interrupted while it waited for an ID"));
         }
-        long crowdNanos = Math.min(sleepers.incrementAndGet() * NANOS_PER_SLEEPER, LONGEST_CROWD_NANOS);
+        long crowdNanos = Math.min(sleepers.incrementAndGet() * NANOS_PER_SLEEPER, MAX_CROWD_NANOS);
         // By chance, or they would wake in a bunch and leave whole milliseconds unused.
         LockSupport.parkNanos(Math.max(pauseNanos, ThreadLocalRandom.current().nextLong(crowdNanos)));
         sleepers.decrementAndGet();
@@ -150,30 +150,30 @@ public final class Dispenser implements IdSource {
             throw new IdUnavailableException(refusal);
         }
         // Short at first, to lose little of the next millisecond; longer later, so that a crowd burns no core.
-        return Math.min(SHORTEST_PAUSE_NANOS + waitedNanos / 16, LONGEST_PAUSE_NANOS);
+        return Math.min(MIN_PAUSE_NANOS + waitedNanos / 16, MAX_PAUSE_NANOS);
     }
 
     private @Nullable Refusal refusalAfter(long waitedNanos) {
         if (mint.isClosed()) {
-            return new Refusal(Reason.NO_LEASE, grantor.whyClosed());
+            return new Refusal(Reason.NO_LEASE, grantSource.closedReason());
         }
         long lastMillis = mint.lastMillis();
         long nowMillis = clock.wallMillis();
-        boolean outOfPatience = waitedNanos >= MILLISECONDS.toNanos(maxStepMillis) + TURN_PATIENCE_NANOS;
+        boolean timedOut = waitedNanos >= MILLISECONDS.toNanos(maxStepMillis) + TURN_TIMEOUT_NANOS;
         if (nowMillis > endMillis) {
             return new Refusal(
                     Reason.CLOCK_AHEAD,
                     "the clock reads " + at(nowMillis) + ", past the layout's end, " + at(endMillis));
         }
         if (nowMillis < lastMillis) {
-            boolean waitedOut = nowMillis >= epochMillis && lastMillis - nowMillis <= maxStepMillis && !outOfPatience;
+            boolean waitedOut = nowMillis >= epochMillis && lastMillis - nowMillis <= maxStepMillis && !timedOut;
             return waitedOut ? null : steppedBack(lastMillis, nowMillis);
         }
         long grantedMillis = mint.grantedFrom(nowMillis);
         if (grantedMillis != nowMillis) {
             return ungranted(grantedMillis, waitedNanos);
         }
-        return outOfPatience
+        return timedOut
                 ? new Refusal(Reason.OVERLOADED, "every ID of each millisecond is taken; add lanes or boxes")
                 : null;
     }
@@ -190,9 +190,9 @@ public final class Dispenser implements IdSource {
     }
 
     private @Nullable Refusal ungranted(long grantedMillis, long waitedNanos) {
-        Refusal hindrance = grantor.hurry();
-        if (hindrance != null) {
-            return hindrance;
+        Refusal lastFailure = grantSource.requestGrant();
+        if (lastFailure != null) {
+            return lastFailure;
         }
         if (grantedMillis != Long.MAX_VALUE) {
             return new Refusal(
@@ -200,7 +200,7 @@ public final class Dispenser implements IdSource {
                     "waiting until " + at(grantedMillis)
                             + ", because another box may have used this node id before then");
         }
-        return waitedNanos < GRANT_PATIENCE_NANOS
+        return waitedNanos < GRANT_TIMEOUT_NANOS
                 ? null
                 : new Refusal(Reason.NO_LEASE, "the grant has run out; waiting for the registry to renew it");
     }

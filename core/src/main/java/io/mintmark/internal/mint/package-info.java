@@ -1,5 +1,5 @@
 /** Turns grants and the clock into IDs. */
 @NullMarked
-package io.mintmark.mint;
+package io.mintmark.internal.mint;
 
 import org.jspecify.annotations.NullMarked;

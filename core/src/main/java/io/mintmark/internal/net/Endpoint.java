@@ -1,5 +1,6 @@
-package io.mintmark.store;
+package io.mintmark.internal.net;
 
+import io.mintmark.store.StoreException;
 import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.UnknownHostException;

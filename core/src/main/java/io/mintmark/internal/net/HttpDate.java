@@ -1,5 +1,6 @@
-package io.mintmark.store;
+package io.mintmark.internal.net;
 
+import io.mintmark.store.StoreException;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;

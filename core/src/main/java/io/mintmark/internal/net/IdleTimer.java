@@ -1,7 +1,7 @@
-package io.mintmark.store;
+package io.mintmark.internal.net;
 
-import io.mintmark.clock.Clock;
-import io.mintmark.clock.SystemClock;
+import io.mintmark.internal.clock.Clock;
+import io.mintmark.internal.clock.SystemClock;
 import java.time.Duration;
 
 /**

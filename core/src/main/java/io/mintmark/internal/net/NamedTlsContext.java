@@ -1,4 +1,4 @@
-package io.mintmark.store;
+package io.mintmark.internal.net;
 
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;

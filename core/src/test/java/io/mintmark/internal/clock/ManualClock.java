@@ -1,4 +1,4 @@
-package io.mintmark.clock;
+package io.mintmark.internal.clock;
 
 import java.util.concurrent.atomic.AtomicLong;
 

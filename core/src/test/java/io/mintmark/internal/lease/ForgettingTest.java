@@ -1,16 +1,16 @@
-package io.mintmark.lease;
+package io.mintmark.internal.lease;
 
-import static io.mintmark.clock.ManualClock.T;
+import static io.mintmark.internal.clock.ManualClock.T;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mintmark.Alarm.Kind;
 import io.mintmark.Layout;
 import io.mintmark.RegistryException;
-import io.mintmark.clock.ManualClock;
-import io.mintmark.lease.Fence.Cause;
-import io.mintmark.lease.Terms.IfEmpty;
-import io.mintmark.mint.Grant;
+import io.mintmark.internal.clock.ManualClock;
+import io.mintmark.internal.lease.Fence.Cause;
+import io.mintmark.internal.lease.LeaseConfig.IfEmpty;
+import io.mintmark.internal.mint.Grant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -38,11 +38,11 @@ class ForgettingTest extends LeaseFixture {
     @Test
     void aNewcomerInANewEraGetsASpareIdAtOnceAndMovesOnWithNoRefusal() {
         restore(backup);
-        Rig newcomer = start(terms(null), 3);
+        Rig newcomer = start(config(null), 3);
         int spare = newcomer.nodeId();
         assertThat(newcomer.grant()).isEqualTo(new Grant(spare, T - 10_000, T + 30_000));
         assertThat(spare).isIn(14, 15);
-        assertThat(newcomer.view().hindrance()).isNull();
+        assertThat(newcomer.view().lastFailure()).isNull();
         assertThat(newcomer.log.get(1))
                 .isEqualTo(
                         "the registry is settling until 2027-01-01T00:00:42Z, because its store was restarted, failed over or restored");
@@ -64,7 +64,7 @@ class ForgettingTest extends LeaseFixture {
     void aSpareIdIsGrantedUntilALeaseAfterTheFenceAtMost() {
         init(0, 600_000, false, 0);
         restore(store.list());
-        Rig newcomer = start(terms(null, 0, 600_000), 1);
+        Rig newcomer = start(config(null, 0, 600_000), 1);
         assertThat(newcomer.grant().untilMillis()).isEqualTo(T + 72_000);
         assertThat(newcomer.millisUntilDue()).isEqualTo(10_000);
 
@@ -77,9 +77,9 @@ class ForgettingTest extends LeaseFixture {
     @Test
     void withNoSpareIdFreeANewcomerWaitsAndSaysWhy() {
         restore(backup);
-        start(terms(null), 1);
-        start(terms(null), 1);
-        assertThat(start(terms(null), 1).view().hindrance().detail())
+        start(config(null), 1);
+        start(config(null), 1);
+        assertThat(start(config(null), 1).view().lastFailure().detail())
                 .contains("no spare one is free", "settling until");
     }
 
@@ -90,7 +90,7 @@ class ForgettingTest extends LeaseFixture {
         put(1, T - 120_001, "z");
         put(2, T - 1, "");
         List<Integer> taken = IntStream.range(0, 4)
-                .mapToObj(i -> start(terms(null), 1).nodeId())
+                .mapToObj(i -> start(config(null), 1).nodeId())
                 .toList();
         assertThat(taken.subList(0, 3)).containsExactly(1, 2, 0);
         assertThat(taken.get(3)).isIn(14, 15);
@@ -100,7 +100,7 @@ class ForgettingTest extends LeaseFixture {
     void aBoxKeepsItsSpareIdIfNoOtherIsFree() {
         IntStream.range(0, 14).forEach(nodeId -> put(nodeId, T + 999_000, "z"));
         restore(store.list());
-        Rig newcomer = start(terms(null), 1);
+        Rig newcomer = start(config(null), 1);
         int spare = newcomer.nodeId();
         live(200_000);
         assertThat(newcomer.nodeId()).isEqualTo(spare);
@@ -109,7 +109,7 @@ class ForgettingTest extends LeaseFixture {
     @Test
     void anIdIsFreeOnlyOnceTheStoresClockHasPassedItsBoundToo() {
         put(1, T, "z");
-        Rig early = rig(terms(1), 1, 0);
+        Rig early = rig(config(1), 1, 0);
         early.clock.step(5000);
         early.run();
         assertThat(early.view().held()).isEmpty();
@@ -123,8 +123,8 @@ class ForgettingTest extends LeaseFixture {
     @ParameterizedTest
     @ValueSource(strings = {"1", "2"})
     void aSurvivorWritesItsRecordAgainAndFencesWhetherOrNotTheEraShowsTheLoss(String era) {
-        Rig survivor = start(terms(1), 1);
-        Rig other = start(terms(2), 1);
+        Rig survivor = start(config(1), 1);
+        Rig other = start(config(2), 1);
         live(10_000);
         Map<String, String> older = store.list();
         older.remove("node-1");
@@ -146,7 +146,7 @@ class ForgettingTest extends LeaseFixture {
     @ParameterizedTest
     @CsvSource({"29000,true", "29001,false"})
     void aRecordThatIsWrittenAgainCountsOnlyIfTheGrantStillRanAfterTheWrite(long landsAtMillis, boolean counts) {
-        Rig survivor = start(terms(1), 1);
+        Rig survivor = start(config(1), 1);
         restore(backup);
         pass(10_000);
         survivor.make(survivor.beforeWrite());
@@ -161,7 +161,7 @@ class ForgettingTest extends LeaseFixture {
 
     @Test
     void aBoxWhoseGrantRanOutDoesNotWriteOverAnotherRecord() {
-        Rig late = start(terms(1), 1);
+        Rig late = start(config(1), 1);
         restore(backup);
         pass(31_000);
         late.run();
@@ -173,7 +173,7 @@ class ForgettingTest extends LeaseFixture {
     @ParameterizedTest
     @CsvSource({"1,149000,true", "1,149001,false", "15,31000,false"})
     void afterALongRestartABoxJustRenewsWhileItsIdRests(int nodeId, long downMillis, boolean renews) {
-        Rig box = start(terms(nodeId), 1);
+        Rig box = start(config(nodeId), 1);
         pass(downMillis);
         restore(store.list());
         box.run();
@@ -184,7 +184,7 @@ class ForgettingTest extends LeaseFixture {
     @Test
     void inTheSameEraABoxRenewsAfterAnyPause() {
         restore(backup);
-        Rig box = start(terms(1), 1);
+        Rig box = start(config(1), 1);
         live(43_000, false);
         restore(store.list());
         live(20_000);
@@ -196,7 +196,7 @@ class ForgettingTest extends LeaseFixture {
 
     @Test
     void aBoxThatFindsARivalWhileItsGrantRunsStopsAtOnce() {
-        Rig box = start(terms(1), 1);
+        Rig box = start(config(1), 1);
         pass(10_000);
         put(1, T + 30_001, "z");
         box.make(box.before(new Request.Read("node-1")::equals));
@@ -212,7 +212,7 @@ class ForgettingTest extends LeaseFixture {
         store.entries.clear();
         store.era = era;
         init(0, 30_000, true, 0);
-        Rig box = start(terms(1), 1);
+        Rig box = start(config(1), 1);
         pass(31_000);
         put(1, T + 61_000, "z");
         store.era = nextEra;
@@ -224,7 +224,7 @@ class ForgettingTest extends LeaseFixture {
     @Test
     void aFenceIsDatedByAReadingTakenAfterItsMarkWasSeen() {
         restore(backup);
-        Rig box = rig(terms(null), 1, 0);
+        Rig box = rig(config(null), 1, 0);
         Leases.Call mark = box.before(request -> request instanceof Request.Swap);
         box.clock.pass(100_000);
         storeMillis += 100_000;
@@ -236,7 +236,7 @@ class ForgettingTest extends LeaseFixture {
 
     @Test
     void aClaimCountsOnlyUnderTheFenceThatItWasChosenUnder() {
-        Rig box = rig(terms(null), 1, 0);
+        Rig box = rig(config(null), 1, 0);
         Leases.Call claim = box.beforeWrite();
         restore(backup);
         box.make(claim);
@@ -247,7 +247,7 @@ class ForgettingTest extends LeaseFixture {
 
     @Test
     void aBoxFencesOnceForEachEra() {
-        Rig box = start(terms(1), 1);
+        Rig box = start(config(1), 1);
         for (int renewal = 1; renewal <= 10; renewal++) {
             store.era = "server" + renewal % 2;
             live(10_000);
@@ -258,14 +258,14 @@ class ForgettingTest extends LeaseFixture {
 
     @Test
     void aDisputedClockDatesNoFenceAndStopsNoRenewal() {
-        Rig box = start(terms(1), 1);
-        Rig pinned = start(terms(1), 1);
+        Rig box = start(config(1), 1);
+        Rig pinned = start(config(1), 1);
         restore(store.list());
         storeMillis -= 3_600_000;
         live(60_000, false);
         assertThat(box.mints()).isTrue();
         assertThat(fence().isDated()).isFalse();
-        assertThat(pinned.view().hindrance().detail()).contains("has to be fenced", "3600s ahead");
+        assertThat(pinned.view().lastFailure().detail()).contains("has to be fenced", "3600s ahead");
 
         storeMillis += 3_600_000;
         live(1000, false);
@@ -278,14 +278,14 @@ class ForgettingTest extends LeaseFixture {
         restore(backup);
         init(0, 30_000, false, 0);
         storeMillis = T;
-        assertThat(start(terms(null), 1).mints()).isTrue();
+        assertThat(start(config(null), 1).mints()).isTrue();
         assertThat(fence()).extracting(Fence::cause, Fence::untilMillis).containsExactly(Cause.MISDATED, T + 42_000);
     }
 
     @Test
     void aMarkThatARestoreBringsBackIsMadeAgain() {
         restore(backup);
-        Rig box = rig(terms(null), 1, 0);
+        Rig box = rig(config(null), 1, 0);
         box.make(box.before(request -> request instanceof Request.Swap));
         Fence mark = fence();
         restore(store.list());
@@ -296,7 +296,7 @@ class ForgettingTest extends LeaseFixture {
 
     @Test
     void eachLossRaisesItsOwnAlarm() {
-        Rig survivor = start(terms(1), 1);
+        Rig survivor = start(config(1), 1);
         for (int loss = 1; loss <= 2; loss++) {
             restore(backup);
             live(200_000);
@@ -308,14 +308,14 @@ class ForgettingTest extends LeaseFixture {
     @Test
     void aDamagedFenceIsReplaced() {
         store.entries.put("fence", "junk");
-        assertThat(start(terms(null), 1).nodeId()).isIn(14, 15);
+        assertThat(start(config(null), 1).nodeId()).isIn(14, 15);
         assertThat(fence().cause()).isEqualTo(Cause.UNCHECKED);
     }
 
     @Test
     void aLongLeaseIsRenewedEveryTenSecondsAndLengthensOnlyTheFenceOfAWipe() {
         init(0, 600_000, false, 0);
-        start(terms(1, 0, 600_000), 1);
+        start(config(1, 0, 600_000), 1);
         restore(store.list());
         live(10_000);
         assertThat(fence().untilMillis()).isEqualTo(T + 52_000);
@@ -332,15 +332,15 @@ class ForgettingTest extends LeaseFixture {
     @ParameterizedTest
     @CsvSource({"survivor,false", "newcomer,false", "newcomer,true"})
     void afterAWipeSurvivorsPutBackWhatTheHeaderLacks(String recreatedBy, boolean assumeNew) {
-        Rig older = start(terms(1), 1);
+        Rig older = start(config(1), 1);
         init(1, 120_000, false, 0);
         Header before = header();
-        Rig wide = start(terms(17, 1, 120_000), 1);
+        Rig wide = start(config(17, 1, 120_000), 1);
         pass(5000);
         store.entries.clear();
         if (recreatedBy.equals("newcomer")) {
             start(
-                    new Terms(
+                    new LeaseConfig(
                             SIXTEEN_NODE_IDS,
                             0,
                             null,
@@ -367,7 +367,7 @@ class ForgettingTest extends LeaseFixture {
     @Test
     void aHeaderThatARestoreNarrowedIsWidenedAgain() {
         init(1, 30_000, false, 0);
-        start(terms(17, 1, 30_000), 1);
+        start(config(17, 1, 30_000), 1);
         restore(backup);
         live(10_000);
         assertThat(header().datacenters()).containsExactly(0, 1);
@@ -376,7 +376,7 @@ class ForgettingTest extends LeaseFixture {
     @Test
     void aMissingHeaderAloneIsAWipe() {
         store.entries.remove("header");
-        start(new Terms(SIXTEEN_NODE_IDS, 0, null, 30_000, IfEmpty.ASSUME_NEW, false, "a"), 1);
+        start(new LeaseConfig(SIXTEEN_NODE_IDS, 0, null, 30_000, IfEmpty.ASSUME_NEW, false, "a"), 1);
         assertThat(fence()).extracting(Fence::cause, Fence::untilMillis).containsExactly(Cause.WIPED, T + 42_000);
     }
 
@@ -386,24 +386,24 @@ class ForgettingTest extends LeaseFixture {
         pass(100_000);
         store.entries.clear();
         init(1, 30_000, true, 0);
-        Rig box = start(terms(17, 1, 30_000), 1);
+        Rig box = start(config(17, 1, 30_000), 1);
         restore(strangers);
         live(40_000, false);
         assertThat(store.entries).isEqualTo(strangers);
         assertThat(box.mints()).isFalse();
-        assertThat(box.view().hindrance().detail()).contains("the store now holds registry " + header().registryId());
+        assertThat(box.view().lastFailure().detail()).contains("the store now holds registry " + header().registryId());
         assertThat(box.alarms).contains(Kind.RECORD_WENT_BACKWARDS);
     }
 
     @Test
     void aRegistryThatWasCreatedAgainWithAnotherLayoutIsLeftAlone() {
-        Rig box = start(terms(1), 1);
+        Rig box = start(config(1), 1);
         pass(1000);
         store.entries.clear();
-        rig(new Terms(Layout.DEFAULT, 0, 400, 30_000, IfEmpty.ASSUME_NEW, false, "z"), 1, 0)
+        rig(new LeaseConfig(Layout.DEFAULT, 0, 400, 30_000, IfEmpty.ASSUME_NEW, false, "z"), 1, 0)
                 .run();
         live(10_000);
-        assertThat(box.view().hindrance().detail()).contains("layout");
+        assertThat(box.view().lastFailure().detail()).contains("layout");
         assertThat(store.read("node-1")).isNull();
     }
 
@@ -412,7 +412,7 @@ class ForgettingTest extends LeaseFixture {
         store.entries.clear();
         init(0, 30_000, false, T + 20_000);
         restore(store.list());
-        Rig box = start(terms(null), 1);
+        Rig box = start(config(null), 1);
         assertThat(box.grant().floorMillis()).isEqualTo(T + 20_000);
         assertThat(box.log).anyMatch(line -> line.endsWith("its grant begins after 2027-01-01T00:00:20Z"));
         store.entries.clear();
@@ -429,14 +429,14 @@ class ForgettingTest extends LeaseFixture {
         }
         store.entries.put("header", header().startingAfter(floorMillis).encode());
         restore(store.list());
-        assertThat(start(terms(null), 1).grant().floorMillis()).isEqualTo(floorMillis);
+        assertThat(start(config(null), 1).grant().floorMillis()).isEqualTo(floorMillis);
     }
 
     @Test
     void initRefusesAStoreWhoseClockIsAYearAhead() {
         store.entries.clear();
         storeMillis += 365 * 86_400_000L;
-        RegistrySetup setup = new RegistrySetup(terms(null), 0, new ManualClock(), new SplittableRandom(1));
+        RegistrySetup setup = new RegistrySetup(config(null), 0, new ManualClock(), new SplittableRandom(1));
         assertThatThrownBy(() -> setup.run(request -> request.sendTo(store)))
                 .isInstanceOf(RegistryException.class)
                 .hasMessageContaining("31536000s behind");
@@ -446,18 +446,18 @@ class ForgettingTest extends LeaseFixture {
     @Test
     void anEraThatCannotBeStoredIsAnError() {
         store.era = "two words";
-        assertThat(start(terms(null), 1).view().rejection()).contains("no space");
+        assertThat(start(config(null), 1).view().fatalError()).contains("no space");
     }
 
     @Test
     void writesThatKeepLosingEndTheRoundAndTheSetUp() {
         restore(backup);
-        Rig box = rig(terms(null), 1, 0);
-        for (int look = 1; look <= 10; look++) {
+        Rig box = rig(config(null), 1, 0);
+        for (int snapshot = 1; snapshot <= 10; snapshot++) {
             box.leases.answer(box.before(request -> request instanceof Request.Swap), new Reply.Swapped(false));
         }
         assertThat(box.millisUntilDue()).isBetween(1L, 50L);
-        assertThatThrownBy(() -> new RegistrySetup(terms(null), 0, new ManualClock(), new SplittableRandom(1))
+        assertThatThrownBy(() -> new RegistrySetup(config(null), 0, new ManualClock(), new SplittableRandom(1))
                         .run(request ->
                                 request instanceof Request.Swap ? new Reply.Swapped(false) : request.sendTo(store)))
                 .hasMessageContaining("keeps changing");
@@ -466,7 +466,7 @@ class ForgettingTest extends LeaseFixture {
     private void init(int datacenter, long leaseMillis, boolean assumeNew, long floorMillis) {
         ManualClock clock = new ManualClock();
         clock.set(storeMillis);
-        Terms terms = new Terms(
+        LeaseConfig config = new LeaseConfig(
                 SIXTEEN_NODE_IDS,
                 datacenter,
                 null,
@@ -474,7 +474,7 @@ class ForgettingTest extends LeaseFixture {
                 assumeNew ? IfEmpty.ASSUME_NEW : IfEmpty.CREATE,
                 false,
                 "init");
-        new RegistrySetup(terms, floorMillis, clock, new SplittableRandom(storeMillis))
+        new RegistrySetup(config, floorMillis, clock, new SplittableRandom(storeMillis))
                 .run(request -> request.sendTo(store));
     }
 
@@ -485,8 +485,8 @@ class ForgettingTest extends LeaseFixture {
         store.era = Integer.toString(Integer.parseInt(store.era) + 1);
     }
 
-    private Rig start(Terms terms, int lanes) {
-        Rig box = rig(terms, lanes, boxes.size());
+    private Rig start(LeaseConfig config, int lanes) {
+        Rig box = rig(config, lanes, boxes.size());
         boxes.add(box);
         box.run();
         return box;
@@ -510,12 +510,12 @@ class ForgettingTest extends LeaseFixture {
         storeMillis += millis;
     }
 
-    private Terms terms(Integer nodeId) {
-        return terms(nodeId, 0, 30_000);
+    private LeaseConfig config(Integer nodeId) {
+        return config(nodeId, 0, 30_000);
     }
 
-    private Terms terms(Integer nodeId, int datacenter, long leaseMillis) {
-        return new Terms(
+    private LeaseConfig config(Integer nodeId, int datacenter, long leaseMillis) {
+        return new LeaseConfig(
                 SIXTEEN_NODE_IDS, datacenter, nodeId, leaseMillis, IfEmpty.CREATE, false, "box" + boxes.size());
     }
 }

@@ -1,6 +1,6 @@
-package io.mintmark.lease;
+package io.mintmark.internal.lease;
 
-import static io.mintmark.clock.ManualClock.T;
+import static io.mintmark.internal.clock.ManualClock.T;
 
 import io.mintmark.store.MemoryStore;
 
@@ -28,7 +28,7 @@ abstract class LeaseFixture {
     }
 
     /** A box whose clock reads the same as the store's. */
-    Rig rig(Terms terms, int lanes, long seed) {
-        return new Rig(store, terms, lanes, seed, storeMillis);
+    Rig rig(LeaseConfig config, int lanes, long seed) {
+        return new Rig(store, config, lanes, seed, storeMillis);
     }
 }

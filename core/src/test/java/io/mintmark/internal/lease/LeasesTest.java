@@ -1,6 +1,6 @@
-package io.mintmark.lease;
+package io.mintmark.internal.lease;
 
-import static io.mintmark.clock.ManualClock.T;
+import static io.mintmark.internal.clock.ManualClock.T;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,9 +8,9 @@ import io.mintmark.Alarm.Kind;
 import io.mintmark.Layout;
 import io.mintmark.Refusal;
 import io.mintmark.Refusal.Reason;
-import io.mintmark.lease.Terms.IfEmpty;
-import io.mintmark.mint.Grant;
-import io.mintmark.mint.Mint;
+import io.mintmark.internal.lease.LeaseConfig.IfEmpty;
+import io.mintmark.internal.mint.Grant;
+import io.mintmark.internal.mint.Mint;
 import io.mintmark.store.MemoryStore;
 import java.util.HashSet;
 import java.util.List;
@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each rule of the lease, one at a time. The lease is 30 s. */
 class LeasesTest extends LeaseFixture {
-    private static final List<Request> LOOK =
+    private static final List<Request> SNAPSHOT =
             List.of(new Request.Read("fence"), new Request.Read("header"), new Request.ReadEra("1"), READ_CLOCK);
 
     private Rig box = pinned("a");
@@ -31,13 +31,13 @@ class LeasesTest extends LeaseFixture {
     @Test
     void aClaimLooksAtTheRegistryAgainBeforeItGrants() {
         Leases.Call claim = box.beforeWrite();
-        assertThat(box.view().hindrance().detail()).contains("waiting for the registry");
+        assertThat(box.view().lastFailure().detail()).contains("waiting for the registry");
         box.make(claim);
         assertThat(box.view().held()).isEmpty();
         assertThat(box.view().attempted()).isFalse();
-        assertThat(box.run()).isEqualTo(LOOK);
+        assertThat(box.run()).isEqualTo(SNAPSHOT);
         assertThat(box.view())
-                .extracting(Leases.View::held, Leases.View::hindrance, Leases.View::attempted)
+                .extracting(Leases.View::held, Leases.View::lastFailure, Leases.View::attempted)
                 .containsExactly(List.of(new Grant(1, 0, T + 30_000)), null, true);
         assertThat(box.log)
                 .containsExactly(
@@ -50,9 +50,9 @@ class LeasesTest extends LeaseFixture {
     void aClaimStartsAboveTheOldBoundAndOnlyOnceTheClockIsPastIt() {
         put(1, T, "z");
         box.run();
-        assertThat(box.view().hindrance().detail())
+        assertThat(box.view().lastFailure().detail())
                 .isEqualTo("waiting for node id 1, which is held by z until 2027-01-01T00:00:00Z");
-        assertThat(box.view().rejection()).isNull();
+        assertThat(box.view().fatalError()).isNull();
         pass(1000);
         box.run();
         assertThat(box.view().held()).containsExactly(new Grant(1, T, T + 31_000));
@@ -67,7 +67,7 @@ class LeasesTest extends LeaseFixture {
         Leases.Call renewal = box.beforeWrite();
         assertThat(box.view().held()).containsExactly(new Grant(1, 0, T + 30_000));
         box.make(renewal);
-        assertThat(box.run()).isEqualTo(LOOK);
+        assertThat(box.run()).isEqualTo(SNAPSHOT);
         assertThat(box.view().held()).containsExactly(new Grant(1, 0, T + 40_000));
         assertThat(box.millisUntilDue()).isEqualTo(10_000);
     }
@@ -92,7 +92,7 @@ class LeasesTest extends LeaseFixture {
             pass(10_000);
             Leases.Call first = box.beforeWrite();
             box.fail(first);
-            assertThat(box.view().hindrance())
+            assertThat(box.view().lastFailure())
                     .isEqualTo(new Refusal(Reason.NO_LEASE, "waiting for the registry: no answer"));
             pass(250);
             Leases.Call second = box.beforeWrite();
@@ -100,7 +100,7 @@ class LeasesTest extends LeaseFixture {
             box.fail(second);
             pass(250);
             box.run();
-            assertThat(box.view().hindrance()).isNull();
+            assertThat(box.view().lastFailure()).isNull();
             assertThat(box.alarms).hasSize(episode).containsOnly(Kind.RENEWAL_FAILING);
         }
     }
@@ -108,7 +108,7 @@ class LeasesTest extends LeaseFixture {
     @ParameterizedTest
     @CsvSource({"30000,19500", "600000,120000"})
     void anOutageThatBeginsJustAsARenewalIsDueRefusesNobody(long leaseMillis, long outageMillis) {
-        box = rig(new Terms(Rig.FOUR_NODE_IDS, 0, 1, leaseMillis, IfEmpty.ASSUME_NEW, false, "a"), 1, 0);
+        box = rig(new LeaseConfig(Rig.FOUR_NODE_IDS, 0, 1, leaseMillis, IfEmpty.ASSUME_NEW, false, "a"), 1, 0);
         box.run();
         pass(leaseMillis / 3);
         for (long millis = 0; millis < 2 * leaseMillis; millis += 250) {
@@ -172,7 +172,7 @@ class LeasesTest extends LeaseFixture {
 
     @Test
     void aBoxWhoseNodeIdWasTakenAfterItsGrantClaimsAnother() {
-        box = rig(terms("a", null, true, false), 1, 0);
+        box = rig(config("a", null, true, false), 1, 0);
         box.run();
         for (int loss = 1; loss <= 2; loss++) {
             Grant held = box.grant();
@@ -215,7 +215,7 @@ class LeasesTest extends LeaseFixture {
         Rig successor = pinned("b");
         successor.clock.set(T + 5);
         successor.run();
-        assertThat(successor.view().hindrance().detail()).contains("used up until 2027-01-01T00:00:00.005Z");
+        assertThat(successor.view().lastFailure().detail()).contains("used up until 2027-01-01T00:00:00.005Z");
     }
 
     @Test
@@ -254,7 +254,7 @@ class LeasesTest extends LeaseFixture {
         assertThat(box.leases.isFinished()).isTrue();
         assertThat(record(1).holder()).isEqualTo("z");
 
-        box = rig(terms("b", 2, true, false), 1, 0);
+        box = rig(config("b", 2, true, false), 1, 0);
         box.run();
         box.leases.close();
         box.fail(box.beforeWrite());
@@ -272,9 +272,9 @@ class LeasesTest extends LeaseFixture {
 
     @Test
     void aNewRegistrySettlesForFourThirdsOfALeaseAndTwoSeconds() {
-        box = rig(terms("a", 1, false, false), 1, 0);
+        box = rig(config("a", 1, false, false), 1, 0);
         box.run();
-        assertThat(box.view().hindrance().detail())
+        assertThat(box.view().lastFailure().detail())
                 .startsWith(
                         "waiting for node id 1: the registry is settling until 2027-01-01T00:00:42Z, because it was just created");
         assertThat(header().notBeforeMillis()).isEqualTo(T + 42_000);
@@ -290,7 +290,7 @@ class LeasesTest extends LeaseFixture {
     void theLoserOfTheHeaderRaceAdoptsTheWinners() {
         Leases.Call creation = box.before(
                 request -> request instanceof Request.Swap swap && swap.key().equals("header"));
-        Rig winner = rig(terms("b", 2, false, false), 1, 9);
+        Rig winner = rig(config("b", 2, false, false), 1, 9);
         winner.run();
         box.make(creation);
         box.run();
@@ -302,7 +302,7 @@ class LeasesTest extends LeaseFixture {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aWipeInTheMiddleOfAClaimIsNoticedAndSettledWhateverWasAssumed(boolean localStore) {
-        box = rig(terms("a", 1, true, localStore), 1, 0);
+        box = rig(config("a", 1, true, localStore), 1, 0);
         Leases.Call claim = box.beforeWrite();
         String registryId = header().registryId();
         store.entries.clear();
@@ -331,14 +331,14 @@ class LeasesTest extends LeaseFixture {
             pass(10_000);
             box.clock.step(hundredDays);
             assertThat(box.run()).containsExactly(READ_CLOCK);
-            assertThat(box.view().hindrance().reason()).isEqualTo(Reason.CLOCK_AHEAD);
+            assertThat(box.view().lastFailure().reason()).isEqualTo(Reason.CLOCK_AHEAD);
             box.clock.step(-hundredDays);
         }
     }
 
     @Test
     void aRecordThatCannotBeWrittenDoesNotStarveTheOtherLanes() {
-        box = rig(terms("a", null, true, false), 3, 0);
+        box = rig(config("a", null, true, false), 3, 0);
         box.run();
         pass(10_000);
         Leases.Call stuck = box.beforeWrite();
@@ -354,7 +354,7 @@ class LeasesTest extends LeaseFixture {
 
     @Test
     void theFirstLaneIsGrantedBeforeTheOthersAreClaimedAndAllShareOneRenewal() {
-        box = rig(terms("a", null, true, false), 3, 0);
+        box = rig(config("a", null, true, false), 3, 0);
         box.make(box.beforeWrite());
         Leases.Call second = box.beforeWrite();
         assertThat(box.mints()).isTrue();
@@ -363,7 +363,7 @@ class LeasesTest extends LeaseFixture {
         box.make(second);
         box.run();
         pass(9900);
-        assertThat(box.run()).hasSize(1 + 3 + LOOK.size());
+        assertThat(box.run()).hasSize(1 + 3 + SNAPSHOT.size());
     }
 
     @Test
@@ -385,8 +385,8 @@ class LeasesTest extends LeaseFixture {
             pass(10_000);
             box.clock.step(10_001);
             assertThat(box.run()).containsExactly(READ_CLOCK);
-            assertThat(box.view().hindrance().reason()).isEqualTo(Reason.CLOCK_AHEAD);
-            assertThat(box.view().hindrance().detail()).contains("10s ahead");
+            assertThat(box.view().lastFailure().reason()).isEqualTo(Reason.CLOCK_AHEAD);
+            assertThat(box.view().lastFailure().detail()).contains("10s ahead");
             pass(1000);
             assertThat(box.run()).containsExactly(READ_CLOCK);
             box.clock.step(-1);
@@ -402,9 +402,9 @@ class LeasesTest extends LeaseFixture {
         Leases.Call listing = box.before(request -> request instanceof Request.ListAll);
         box.clock.step(3_600_000);
         box.make(listing);
-        assertThat(box.run()).isEqualTo(LOOK);
-        assertThat(box.view().hindrance().reason()).isEqualTo(Reason.CLOCK_AHEAD);
-        assertThat(box.view().rejection()).isNull();
+        assertThat(box.run()).isEqualTo(SNAPSHOT);
+        assertThat(box.view().lastFailure().reason()).isEqualTo(Reason.CLOCK_AHEAD);
+        assertThat(box.view().fatalError()).isNull();
     }
 
     @Test
@@ -442,11 +442,11 @@ class LeasesTest extends LeaseFixture {
 
     @ParameterizedTest
     @CsvSource({"10000,false", "10001,true"})
-    void aClockFarBehindDoesNotStart(long behindMillis, boolean rejected) {
+    void aClockFarBehindDoesNotStart(long behindMillis, boolean failedForGood) {
         box.clock.step(-behindMillis);
         box.run();
-        assertThat(box.view().rejection() != null).isEqualTo(rejected);
-        assertThat(store.entries.isEmpty()).isEqualTo(rejected);
+        assertThat(box.view().fatalError() != null).isEqualTo(failedForGood);
+        assertThat(store.entries.isEmpty()).isEqualTo(failedForGood);
     }
 
     @Test
@@ -466,10 +466,10 @@ class LeasesTest extends LeaseFixture {
 
     @Test
     void aLocalStoreHasNoClockNoSettlingTimeAndNoLongestLease() {
-        box = rig(terms("a", 1, false, true), 1, 0);
+        box = rig(config("a", 1, false, true), 1, 0);
         assertThat(box.run()).doesNotContain(READ_CLOCK);
         assertThat(box.mint.take(1)).isPositive();
-        Rig patient = rig(new Terms(Rig.FOUR_NODE_IDS, 0, 2, 600_000, IfEmpty.CREATE, true, "b"), 1, 0);
+        Rig patient = rig(new LeaseConfig(Rig.FOUR_NODE_IDS, 0, 2, 600_000, IfEmpty.CREATE, true, "b"), 1, 0);
         assertThat(patient.run()).doesNotContain(READ_CLOCK);
         assertThat(patient.view().held()).hasSize(1);
     }
@@ -478,29 +478,31 @@ class LeasesTest extends LeaseFixture {
     void aHeaderRejectsOtherTermsUntilItIsWidened() {
         box.run();
         Header header = box.view().registry().header();
-        Map<String, Terms> others = Map.of(
-                "init --datacenter 1", new Terms(Rig.FOUR_NODE_IDS, 1, null, 30_000, IfEmpty.ASSUME_NEW, false, "b"),
-                "init --lease 30001ms", new Terms(Rig.FOUR_NODE_IDS, 0, null, 30_001, IfEmpty.ASSUME_NEW, false, "b"));
-        others.forEach((remedy, terms) -> {
+        Map<String, LeaseConfig> others = Map.of(
+                "init --datacenter 1",
+                        new LeaseConfig(Rig.FOUR_NODE_IDS, 1, null, 30_000, IfEmpty.ASSUME_NEW, false, "b"),
+                "init --lease 30001ms",
+                        new LeaseConfig(Rig.FOUR_NODE_IDS, 0, null, 30_001, IfEmpty.ASSUME_NEW, false, "b"));
+        others.forEach((remedy, config) -> {
             store.entries.put("header", header.encode());
-            Rig refused = rig(terms, 1, 0);
+            Rig refused = rig(config, 1, 0);
             refused.run();
-            assertThat(refused.view().rejection()).contains(remedy);
+            assertThat(refused.view().fatalError()).contains(remedy);
             assertThat(refused.millisUntilDue()).isEqualTo(1000);
-            store.entries.put("header", header.admitting(terms).encode());
-            Rig admitted = rig(terms, 1, 0);
+            store.entries.put("header", header.admitting(config).encode());
+            Rig admitted = rig(config, 1, 0);
             admitted.run();
-            assertThat(admitted.view().held().get(0).nodeId() / 4).isEqualTo(terms.datacenter());
+            assertThat(admitted.view().held().get(0).nodeId() / 4).isEqualTo(config.datacenter());
         });
-        assertThat(header.admitting(terms("c", null, true, false))).isEqualTo(header);
-        Terms otherLayout = new Terms(Layout.DEFAULT, 0, null, 30_000, IfEmpty.ASSUME_NEW, false, "b");
+        assertThat(header.admitting(config("c", null, true, false))).isEqualTo(header);
+        LeaseConfig otherLayout = new LeaseConfig(Layout.DEFAULT, 0, null, 30_000, IfEmpty.ASSUME_NEW, false, "b");
         assertThatThrownBy(() -> header.admitting(otherLayout)).hasMessageContaining("layout");
         assertThatThrownBy(() -> header.requireAdmits(otherLayout)).hasMessageContaining("layout");
     }
 
     @Test
     void aCorruptRecordCostsOnlyItsOwnNodeId() {
-        box = rig(terms("a", null, true, false), 1, 0);
+        box = rig(config("a", null, true, false), 1, 0);
         box.run();
         int first = box.nodeId();
         store.entries.put("node-" + first, "mintUntil=17");
@@ -509,22 +511,22 @@ class LeasesTest extends LeaseFixture {
         assertThat(box.nodeId()).isNotEqualTo(first);
         assertThat(box.alarms).containsExactly(Kind.RECORD_CORRUPT);
 
-        Rig pinned = rig(terms("b", first, true, false), 1, 0);
+        Rig pinned = rig(config("b", first, true, false), 1, 0);
         pinned.run();
-        assertThat(pinned.view().hindrance().detail()).contains("node-" + first + " is corrupt", "mintmark repair");
-        assertThat(pinned.view().rejection()).isNull();
+        assertThat(pinned.view().lastFailure().detail()).contains("node-" + first + " is corrupt", "mintmark repair");
+        assertThat(pinned.view().fatalError()).isNull();
         assertThat(pinned.alarms).containsExactly(Kind.RECORD_CORRUPT);
         assertThat(store.read("node-" + first)).isEqualTo("mintUntil=17");
     }
 
     @Test
     void aBoxCreatesARegistryOnlyIfItMayOrHasSeenOne() {
-        box = rig(new Terms(Rig.FOUR_NODE_IDS, 0, 1, 30_000, IfEmpty.WAIT, false, "a"), 1, 0);
-        assertThat(box.run()).isEqualTo(List.of(READ_CLOCK, LOOK.get(0), LOOK.get(1)));
-        assertThat(box.view().hindrance().detail()).contains("no registry here", "mintmark init");
-        assertThat(box.view().rejection()).isNull();
+        box = rig(new LeaseConfig(Rig.FOUR_NODE_IDS, 0, 1, 30_000, IfEmpty.WAIT, false, "a"), 1, 0);
+        assertThat(box.run()).isEqualTo(List.of(READ_CLOCK, SNAPSHOT.get(0), SNAPSHOT.get(1)));
+        assertThat(box.view().lastFailure().detail()).contains("no registry here", "mintmark init");
+        assertThat(box.view().fatalError()).isNull();
 
-        rig(terms("b", 2, true, false), 1, 0).run();
+        rig(config("b", 2, true, false), 1, 0).run();
         pass(1000);
         box.run();
         Header header = header();
@@ -540,7 +542,7 @@ class LeasesTest extends LeaseFixture {
         store.entries.put("header", header().servingOnly(1).encode());
         box.make(claim);
         box.run();
-        assertThat(box.view().rejection()).contains("serves data centre 1");
+        assertThat(box.view().fatalError()).contains("serves data centre 1");
         assertThat(record(1).isReleased()).isTrue();
     }
 
@@ -571,7 +573,7 @@ class LeasesTest extends LeaseFixture {
                     store.entries.put("node-1", record.encode());
                     Rig waiting = pinned("a");
                     waiting.run();
-                    assertThat(waiting.view().hindrance().detail()).contains(reason);
+                    assertThat(waiting.view().lastFailure().detail()).contains(reason);
                 });
     }
 
@@ -591,7 +593,7 @@ class LeasesTest extends LeaseFixture {
                 fence().withMove(new Fence.Move(Fence.Role.CLOSED, 0xab)).encode());
         Rig late = pinned("b");
         late.run();
-        assertThat(late.view().rejection()).contains("has moved to another store");
+        assertThat(late.view().fatalError()).contains("has moved to another store");
     }
 
     @Test
@@ -603,7 +605,7 @@ class LeasesTest extends LeaseFixture {
         Leases.Call read = box.before(new Request.Read("node-1")::equals);
         box.clock.step(3_600_000);
         box.make(read);
-        assertThat(box.run()).isEqualTo(LOOK);
+        assertThat(box.run()).isEqualTo(SNAPSHOT);
     }
 
     @Test
@@ -624,7 +626,7 @@ class LeasesTest extends LeaseFixture {
             put(0, T - 1, "");
             put(1, T - 3, "");
             put(2, T - 2, "");
-            Rig claimant = rig(terms("a", null, true, false), 1, seed);
+            Rig claimant = rig(config("a", null, true, false), 1, seed);
             claimant.run();
             picked.add(claimant.view().held().get(0).nodeId());
         }
@@ -634,10 +636,10 @@ class LeasesTest extends LeaseFixture {
     @Test
     void lanesMintWithWhatTheyCanGetAndShareTheirAlarms() {
         put(0, T + 999_000, "z");
-        box = rig(terms("a", null, true, false), 4, 0);
+        box = rig(config("a", null, true, false), 4, 0);
         box.run();
         assertThat(box.view().held()).extracting(Grant::nodeId).containsExactlyInAnyOrder(1, 2, 3);
-        assertThat(box.view().hindrance().detail()).contains("4 of 4 in use");
+        assertThat(box.view().lastFailure().detail()).contains("4 of 4 in use");
         assertThat(box.view().attempted()).isTrue();
         pass(10_000);
         box.clock.step(3_600_000);
@@ -647,7 +649,7 @@ class LeasesTest extends LeaseFixture {
 
     @Test
     void aBoxNamesItsRegistryAsSoonAsItHasReadIt() {
-        box = rig(terms("a", null, true, false), 2, 0);
+        box = rig(config("a", null, true, false), 2, 0);
         box.beforeWrite();
         assertThat(box.view().registry().header()).isEqualTo(Header.parse(store.read("header")));
     }
@@ -696,11 +698,11 @@ class LeasesTest extends LeaseFixture {
     }
 
     private Rig pinned(String holder) {
-        return rig(terms(holder, 1, true, false), 1, holder.hashCode());
+        return rig(config(holder, 1, true, false), 1, holder.hashCode());
     }
 
-    private static Terms terms(String holder, Integer nodeId, boolean assumeNew, boolean localStore) {
-        return new Terms(
+    private static LeaseConfig config(String holder, Integer nodeId, boolean assumeNew, boolean localStore) {
+        return new LeaseConfig(
                 Rig.FOUR_NODE_IDS,
                 0,
                 nodeId,

@@ -1,12 +1,12 @@
-package io.mintmark.lease;
+package io.mintmark.internal.lease;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mintmark.Alarm;
 import io.mintmark.Layout;
-import io.mintmark.clock.ManualClock;
-import io.mintmark.mint.Grant;
-import io.mintmark.mint.Mint;
+import io.mintmark.internal.clock.ManualClock;
+import io.mintmark.internal.mint.Grant;
+import io.mintmark.internal.mint.Mint;
 import io.mintmark.store.MemoryStore;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,11 +25,11 @@ final class Rig implements Leases.Observer {
     final Leases leases;
     private final MemoryStore store;
 
-    Rig(MemoryStore store, Terms terms, int lanes, long seed, long nowMillis) {
+    Rig(MemoryStore store, LeaseConfig config, int lanes, long seed, long nowMillis) {
         clock.set(nowMillis);
-        this.mint = new Mint(terms.layout(), clock, 0);
+        this.mint = new Mint(config.layout(), clock, 0);
         this.store = store;
-        this.leases = new Leases(terms, lanes, mint, clock, new SplittableRandom(seed), this);
+        this.leases = new Leases(config, lanes, mint, clock, new SplittableRandom(seed), this);
     }
 
     /** Makes every call that is due, and returns them. */

@@ -1,10 +1,10 @@
-package io.mintmark.lease;
+package io.mintmark.internal.lease;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mintmark.Alarm.Kind;
 import io.mintmark.Layout;
-import io.mintmark.lease.Terms.IfEmpty;
+import io.mintmark.internal.lease.LeaseConfig.IfEmpty;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -23,7 +23,7 @@ class SlowStoreTest extends LeaseFixture {
         assertThat(box.view().attempted()).isTrue();
 
         run(300_000, () -> assertThat(runningLanes()).isEqualTo(64));
-        assertThat(box.view().hindrance()).isNull();
+        assertThat(box.view().lastFailure()).isNull();
         assertThat(box.alarms).isEmpty();
         assertThat(rests).isGreaterThan(10);
     }
@@ -55,7 +55,7 @@ class SlowStoreTest extends LeaseFixture {
     }
 
     private void start(long leaseMillis, long millis) {
-        box = rig(new Terms(Layout.DEFAULT, 0, null, leaseMillis, IfEmpty.ASSUME_NEW, false, "a"), 64, 0);
+        box = rig(new LeaseConfig(Layout.DEFAULT, 0, null, leaseMillis, IfEmpty.ASSUME_NEW, false, "a"), 64, 0);
         callMillis = millis;
         while (!box.mints()) {
             run(1, () -> {});

@@ -1,12 +1,12 @@
-package io.mintmark.mint;
+package io.mintmark.internal.mint;
 
-import static io.mintmark.clock.ManualClock.T;
+import static io.mintmark.internal.clock.ManualClock.T;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mintmark.DecodedId;
 import io.mintmark.Layout;
-import io.mintmark.clock.Clock;
-import io.mintmark.clock.ManualClock;
+import io.mintmark.internal.clock.Clock;
+import io.mintmark.internal.clock.ManualClock;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.FutureTask;

@@ -1,6 +1,6 @@
-package io.mintmark.mint;
+package io.mintmark.internal.mint;
 
-import static io.mintmark.clock.ManualClock.T;
+import static io.mintmark.internal.clock.ManualClock.T;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
@@ -9,8 +9,8 @@ import io.mintmark.Layout;
 import io.mintmark.PendingIds;
 import io.mintmark.Refusal;
 import io.mintmark.Refusal.Reason;
-import io.mintmark.clock.ManualClock;
-import io.mintmark.clock.SystemClock;
+import io.mintmark.internal.clock.ManualClock;
+import io.mintmark.internal.clock.SystemClock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,14 +26,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class DispenserTest {
+class WaitPolicyTest {
     private static final Layout LAYOUT = Layout.DEFAULT;
 
     private final ManualClock clock = new ManualClock();
     private final Mint mint = new Mint(LAYOUT, clock, 0);
     private final List<String> alarms = new ArrayList<>();
-    private Grantor grantor = () -> null;
-    private Dispenser dispenser = waitingOut(5);
+    private GrantSource grantSource = () -> null;
+    private WaitPolicy waitPolicy = waitingOut(5);
 
     @BeforeEach
     void grantHalfAMinute() {
@@ -43,13 +43,13 @@ class DispenserTest {
     @ParameterizedTest
     @CsvSource({"5,3", "5,5", "500,16"})
     void aSmallStepBackIsWaitedOut(long maxStepMillis, long stepMillis) {
-        dispenser = waitingOut(maxStepMillis);
-        long before = dispenser.nextId();
+        waitPolicy = waitingOut(maxStepMillis);
+        long before = waitPolicy.nextId();
         clock.step(-stepMillis);
         long[] ids = new long[1];
-        PendingIds pending = dispenser.begin(ids);
+        PendingIds pending = waitPolicy.begin(ids);
         assertThat(pending.advance()).isPositive();
-        assertThat(dispenser.unreadiness()).isNull();
+        assertThat(waitPolicy.notReadyReason()).isNull();
         clock.pass(stepMillis);
         assertThat(pending.advance()).isZero();
         assertThat(ids[0]).isEqualTo(before + 1);
@@ -60,23 +60,23 @@ class DispenserTest {
     @ValueSource(longs = {6, 16})
     void aLargerStepIsRefusedWithOneAlarmUntilTheClockHasCaughtUp(long stepMillis) {
         for (int episode = 1; episode <= 2; episode++) {
-            long before = dispenser.nextId();
+            long before = waitPolicy.nextId();
             clock.step(-stepMillis);
-            assertThat(refusal(dispenser::nextId, Reason.CLOCK_MOVED_BACK))
+            assertThat(refusal(waitPolicy::nextId, Reason.CLOCK_MOVED_BACK))
                     .contains(stepMillis + "ms behind", "--max-clock-step");
-            refusal(() -> dispenser.nextIds(3), Reason.CLOCK_MOVED_BACK);
-            assertThat(dispenser.unreadiness().reason()).isEqualTo(Reason.CLOCK_MOVED_BACK);
+            refusal(() -> waitPolicy.nextIds(3), Reason.CLOCK_MOVED_BACK);
+            assertThat(waitPolicy.notReadyReason().reason()).isEqualTo(Reason.CLOCK_MOVED_BACK);
             assertThat(alarms).hasSize(episode);
             clock.pass(stepMillis + 1);
-            assertThat(dispenser.nextId()).isGreaterThan(before);
+            assertThat(waitPolicy.nextId()).isGreaterThan(before);
         }
-        assertThat(dispenser.refusalCount(Reason.CLOCK_MOVED_BACK)).isEqualTo(4);
-        assertThat(dispenser.idCount()).isEqualTo(4);
+        assertThat(waitPolicy.refusalCount(Reason.CLOCK_MOVED_BACK)).isEqualTo(4);
+        assertThat(waitPolicy.idCount()).isEqualTo(4);
     }
 
     @Test
     void aClockThatStaysALittleBehindIsNotWaitedForForEver() {
-        dispenser.nextId();
+        waitPolicy.nextId();
         clock.step(-2);
         assertThat(millisUntilRefusal(true, Reason.CLOCK_MOVED_BACK)).isEqualTo(5005);
     }
@@ -90,24 +90,24 @@ class DispenserTest {
     @Test
     void aCallPastTheGrantWaitsASecondForTheRenewal() {
         clock.step(30_001);
-        assertThat(dispenser.unreadiness().reason()).isEqualTo(Reason.NO_LEASE);
+        assertThat(waitPolicy.notReadyReason().reason()).isEqualTo(Reason.NO_LEASE);
         assertThat(millisUntilRefusal(false, Reason.NO_LEASE)).isEqualTo(1000);
     }
 
     @Test
     void theFirstCallAfterASuspendGetsItsId() {
         clock.step(3_600_000);
-        grantor = () -> {
+        grantSource = () -> {
             mint.grant(List.of(new Grant(5, T, T + 3_630_000)));
             return null;
         };
-        assertThat(LAYOUT.decode(dispenser.nextId()).time().toEpochMilli()).isEqualTo(T + 3_600_000);
+        assertThat(LAYOUT.decode(waitPolicy.nextId()).time().toEpochMilli()).isEqualTo(T + 3_600_000);
     }
 
     @Test
     void onceAnAttemptHasFailedTheRefusalIsImmediate() {
         clock.step(30_001);
-        grantor = () -> new Refusal(Reason.CLOCK_AHEAD, "as the keeper says");
+        grantSource = () -> new Refusal(Reason.CLOCK_AHEAD, "as the keeper says");
         assertThat(millisUntilRefusal(false, Reason.CLOCK_AHEAD)).isZero();
     }
 
@@ -116,36 +116,36 @@ class DispenserTest {
     void aGrantThatHasNotBegunIsRefusedWithItsStart(long nowMillis) {
         clock.set(nowMillis);
         mint.grant(List.of(new Grant(4, T + 99, T + 999), new Grant(5, T, T - 12_000), new Grant(6, T + 50, T + 999)));
-        assertThat(refusal(dispenser::nextId, Reason.NO_LEASE)).contains("2027-01-01T00:00:00.001Z");
+        assertThat(refusal(waitPolicy::nextId, Reason.NO_LEASE)).contains("2027-01-01T00:00:00.001Z");
     }
 
     @Test
     void nothingIsMintedOutsideTheLayoutsSpan() {
         mint.grant(List.of(new Grant(1023, 0, Long.MAX_VALUE)));
         clock.set(LAYOUT.epoch().toEpochMilli() - 1);
-        assertThat(refusal(dispenser::nextId, Reason.CLOCK_MOVED_BACK)).contains("before the layout's epoch");
+        assertThat(refusal(waitPolicy::nextId, Reason.CLOCK_MOVED_BACK)).contains("before the layout's epoch");
         clock.set(Instant.parse("2080-07-10T17:30:30.208Z").toEpochMilli());
-        assertThat(dispenser.nextId()).isPositive();
-        assertThat(dispenser.unreadiness()).isNull();
+        assertThat(waitPolicy.nextId()).isPositive();
+        assertThat(waitPolicy.notReadyReason()).isNull();
         clock.pass(1);
-        assertThat(refusal(dispenser::nextId, Reason.CLOCK_AHEAD)).contains("past the layout's end");
+        assertThat(refusal(waitPolicy::nextId, Reason.CLOCK_AHEAD)).contains("past the layout's end");
     }
 
     @Test
-    void aLongBatchKeepsItsPartsAndDoesNotRunOutOfPatience() {
+    void aLongBatchKeepsItsPartsAndDoesNotTimeOut() {
         long[] ids = new long[40_000];
-        PendingIds pending = dispenser.begin(ids);
+        PendingIds pending = waitPolicy.begin(ids);
         while (pending.advance() > 0) {
             clock.pass(1000);
         }
         assertThat(ids).isSorted().doesNotHaveDuplicates().doesNotContain(0);
-        assertThat(dispenser.idCount()).isEqualTo(40_000);
+        assertThat(waitPolicy.idCount()).isEqualTo(40_000);
     }
 
     @Test
     void pausesGrowWithTheWaitUpToAMillisecond() {
         mint.take(4096);
-        PendingIds pending = dispenser.begin(new long[1]);
+        PendingIds pending = waitPolicy.begin(new long[1]);
         List<Long> pauses = new ArrayList<>();
         for (long millis : new long[] {0, 2, 100}) {
             clock.pass(millis);
@@ -162,7 +162,7 @@ class DispenserTest {
         mint.take(4096);
         FutureTask<String> outcome = new FutureTask<>(() -> {
             Thread.currentThread().interrupt();
-            return refusal(batch ? () -> dispenser.nextIds(5) : dispenser::nextId, Reason.OVERLOADED) + " "
+            return refusal(batch ? () -> waitPolicy.nextIds(5) : waitPolicy::nextId, Reason.OVERLOADED) + " "
                     + Thread.currentThread().isInterrupted();
         });
         Thread caller = new Thread(outcome);
@@ -179,12 +179,12 @@ class DispenserTest {
     @Test
     void anInterruptedThreadGetsItsIdAfterAShortWait() {
         clock.step(30_001);
-        grantor = () -> {
+        grantSource = () -> {
             mint.grant(List.of(new Grant(5, T, T + 60_000)));
             return null;
         };
         Thread.currentThread().interrupt();
-        long id = dispenser.nextId();
+        long id = waitPolicy.nextId();
         assertThat(Thread.interrupted()).isTrue();
         assertThat(id).isPositive();
     }
@@ -192,14 +192,14 @@ class DispenserTest {
     @Test
     void aClosedBoxRefuses() {
         mint.close();
-        assertThat(refusal(dispenser::nextId, Reason.NO_LEASE)).contains("closed");
+        assertThat(refusal(waitPolicy::nextId, Reason.NO_LEASE)).contains("closed");
     }
 
     @Test
     void eightThreadsOnARisingClockGetNoAlarmAndNoIdTwiceOrFromTheFuture() throws Exception {
         Mint real = new Mint(LAYOUT, SystemClock.INSTANCE, 0);
         real.grant(List.of(new Grant(5, 0, Long.MAX_VALUE)));
-        Dispenser shared = new Dispenser(real, LAYOUT, SystemClock.INSTANCE, 0, grantor, alarms::add);
+        WaitPolicy shared = new WaitPolicy(real, LAYOUT, SystemClock.INSTANCE, 0, grantSource, alarms::add);
         Callable<long[]> singles =
                 () -> LongStream.generate(shared::nextId).limit(100_000).toArray();
         Callable<long[]> batch = () -> shared.nextIds(100_000);
@@ -217,12 +217,12 @@ class DispenserTest {
         assertThat(alarms).isEmpty();
     }
 
-    private Dispenser waitingOut(long maxStepMillis) {
-        return new Dispenser(mint, LAYOUT, clock, maxStepMillis, () -> grantor.hurry(), alarms::add);
+    private WaitPolicy waitingOut(long maxStepMillis) {
+        return new WaitPolicy(mint, LAYOUT, clock, maxStepMillis, () -> grantSource.requestGrant(), alarms::add);
     }
 
     private long millisUntilRefusal(boolean wallStandsStill, Reason expected) {
-        PendingIds pending = dispenser.begin(new long[1]);
+        PendingIds pending = waitPolicy.begin(new long[1]);
         long startNanos = clock.monotonicNanos();
         refusal(
                 () -> {

@@ -1,9 +1,9 @@
-package io.mintmark.store;
+package io.mintmark.internal.net;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mintmark.clock.Clock;
+import io.mintmark.internal.clock.Clock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads a box when the meters are polled, so binding it adds nothing to the cost of an ID. */
 public final class MintmarkMetrics implements MeterBinder {
     private static final Duration LISTING_AGE = Duration.ofMinutes(1);
-    private static final long LISTING_PATIENCE_MILLIS = 1000;
+    private static final long LISTING_TIMEOUT_MILLIS = 1000;
 
     private final Supplier<@Nullable Mintmark> current;
     private final List<MultiGauge> info = new CopyOnWriteArrayList<>();
@@ -144,7 +144,7 @@ public final class MintmarkMetrics implements MeterBinder {
     private static double listed(Mintmark box, ToLongFunction<Registry.Nodes> count) {
         return box.nodes(LISTING_AGE)
                 .handle((nodes, failure) -> nodes == null ? Double.NaN : (double) count.applyAsLong(nodes))
-                .completeOnTimeout(Double.NaN, LISTING_PATIENCE_MILLIS, MILLISECONDS)
+                .completeOnTimeout(Double.NaN, LISTING_TIMEOUT_MILLIS, MILLISECONDS)
                 .join();
     }
 

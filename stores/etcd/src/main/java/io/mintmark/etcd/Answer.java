@@ -17,7 +17,7 @@ record Answer(int status, JsonObject body, String error, String date) {
     /** With that flag, etcd's usual port speaks only gRPC. */
     static final String HTTP_PORT = "that the port is one of --listen-client-http-urls, if etcd has that flag";
 
-    private static final int LONGEST_ERROR = 200;
+    private static final int MAX_ERROR_LENGTH = 200;
 
     static Answer of(HttpResponse<String> response) {
         JsonObject body = jsonOf(response.body());
@@ -25,7 +25,7 @@ record Answer(int status, JsonObject body, String error, String date) {
         return new Answer(
                 response.statusCode(),
                 body,
-                error.substring(0, Math.min(error.length(), LONGEST_ERROR))
+                error.substring(0, Math.min(error.length(), MAX_ERROR_LENGTH))
                         .replaceAll("\\p{Cc}", " ")
                         .strip(),
                 response.headers().firstValue("Date").orElse(""));

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.gson.JsonObject;
+import io.mintmark.internal.net.Endpoint;
 import io.mintmark.store.ClusterUrl;
 import io.mintmark.store.Deadline;
-import io.mintmark.store.Endpoint;
 import io.mintmark.store.StoreException;
 import java.io.IOException;
 import java.net.ConnectException;

@@ -1,8 +1,8 @@
 package io.mintmark.etcd;
 
+import io.mintmark.internal.net.IdleTimer;
+import io.mintmark.internal.net.NamedTlsContext;
 import io.mintmark.store.Deadline;
-import io.mintmark.store.IdleTimer;
-import io.mintmark.store.NamedTlsContext;
 import java.net.http.HttpClient;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

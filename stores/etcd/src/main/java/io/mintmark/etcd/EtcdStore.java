@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import io.mintmark.store.HttpDate;
+import io.mintmark.internal.net.HttpDate;
 import io.mintmark.store.Store;
 import io.mintmark.store.StoreException;
 import java.util.Base64;

@@ -1,6 +1,6 @@
 package io.mintmark.jdbc;
 
-import io.mintmark.store.IdleTimer;
+import io.mintmark.internal.net.IdleTimer;
 import io.mintmark.store.StoreException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;

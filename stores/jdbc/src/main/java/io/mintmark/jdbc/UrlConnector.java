@@ -1,6 +1,6 @@
 package io.mintmark.jdbc;
 
-import io.mintmark.store.Endpoint;
+import io.mintmark.internal.net.Endpoint;
 import io.mintmark.store.StoreException;
 import io.mintmark.store.UrlOptions;
 import java.sql.Connection;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.fabric8.kubernetes.api.model.NamedContext;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.mintmark.store.Endpoint;
+import io.mintmark.internal.net.Endpoint;
 import io.mintmark.store.StoreException;
 import java.net.URI;
 import java.nio.file.Path;

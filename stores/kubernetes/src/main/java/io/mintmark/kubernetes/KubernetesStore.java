@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.mintmark.store.HttpDate;
+import io.mintmark.internal.net.HttpDate;
 import io.mintmark.store.Store;
 import io.mintmark.store.StoreException;
 import java.net.URLEncoder;

@@ -2,9 +2,9 @@ package io.mintmark.zookeeper;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.mintmark.internal.net.IdleTimer;
 import io.mintmark.store.ClusterUrl;
 import io.mintmark.store.Deadline;
-import io.mintmark.store.IdleTimer;
 import io.mintmark.store.StoreException;
 import java.time.Duration;
 import java.util.List;

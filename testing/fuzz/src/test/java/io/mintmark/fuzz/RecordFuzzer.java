@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mintmark.RegistryException;
-import io.mintmark.lease.Fence;
-import io.mintmark.lease.Header;
-import io.mintmark.lease.LeaseRecord;
+import io.mintmark.internal.lease.Fence;
+import io.mintmark.internal.lease.Header;
+import io.mintmark.internal.lease.LeaseRecord;
 import java.util.List;
 import java.util.Map;
 

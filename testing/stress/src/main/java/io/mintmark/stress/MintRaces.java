@@ -3,9 +3,9 @@ package io.mintmark.stress;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
 import io.mintmark.Layout;
-import io.mintmark.clock.Clock;
-import io.mintmark.mint.Grant;
-import io.mintmark.mint.Mint;
+import io.mintmark.internal.clock.Clock;
+import io.mintmark.internal.mint.Grant;
+import io.mintmark.internal.mint.Mint;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;

@@ -13,7 +13,11 @@ import org.junit.jupiter.api.Test;
 /** The shape of all published modules. It is checked here because the command line depends on them all. */
 class ArchitectureTest {
     private static final String[] CORE_INTERNALS = {
-        "io.mintmark.clock", "io.mintmark.mint", "io.mintmark.lease", "io.mintmark.keeper", "io.mintmark.file"
+        "io.mintmark.internal.clock",
+        "io.mintmark.internal.mint",
+        "io.mintmark.internal.lease",
+        "io.mintmark.internal.box",
+        "io.mintmark.internal.file"
     };
     private static final String[] ADAPTERS = {
         "io.mintmark.pem",
@@ -58,10 +62,10 @@ class ArchitectureTest {
     void theMintKnowsNothingOfLeasesAndStores() {
         noClasses()
                 .that()
-                .resideInAPackage("io.mintmark.mint")
+                .resideInAPackage("io.mintmark.internal.mint")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("io.mintmark.lease", "io.mintmark.store")
+                .resideInAnyPackage("io.mintmark.internal.lease", "io.mintmark.store")
                 .check(CLASSES);
     }
 
@@ -69,7 +73,7 @@ class ArchitectureTest {
     void theLeaseLogicHasNoThreadsNoIoAndNoChanceOfItsOwn() {
         noClasses()
                 .that()
-                .resideInAPackage("io.mintmark.lease")
+                .resideInAPackage("io.mintmark.internal.lease")
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching(
@@ -90,7 +94,7 @@ class ArchitectureTest {
 
     @Test
     void packagesFormNoCycle() {
-        slices().matching("io.mintmark.(*)..").should().beFreeOfCycles().check(CLASSES);
+        slices().matching("io.mintmark.internal.(*)").should().beFreeOfCycles().check(CLASSES);
         slices().matching("io.mintmark.server.(*)").should().beFreeOfCycles().check(CLASSES);
     }
 

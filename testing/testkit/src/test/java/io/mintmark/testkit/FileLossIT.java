@@ -2,8 +2,8 @@ package io.mintmark.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mintmark.clock.SystemClock;
-import io.mintmark.file.FileStore;
+import io.mintmark.internal.clock.SystemClock;
+import io.mintmark.internal.file.FileStore;
 import io.mintmark.store.Store;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package io.mintmark.testkit;
 
-import io.mintmark.clock.SystemClock;
-import io.mintmark.file.FileStore;
+import io.mintmark.internal.clock.SystemClock;
+import io.mintmark.internal.file.FileStore;
 import io.mintmark.store.Store;
 import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
