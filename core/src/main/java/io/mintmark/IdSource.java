@@ -1,5 +1,7 @@
 package io.mintmark;
 
+import java.util.concurrent.CompletableFuture;
+
 /** Hands out IDs that no other source of the same fleet ever hands out. Safe for any number of threads. */
 public interface IdSource {
     /** The largest count that {@link #nextIds(int)} takes. */
@@ -11,6 +13,14 @@ public interface IdSource {
      * @throws IdUnavailableException if none can be had safely now
      */
     long nextId();
+
+    /**
+     * The form of {@link #nextId} that never blocks the calling thread, for reactive code. A refusal fails the future
+     * with {@link IdUnavailableException}. Unless a source overrides it, this calls {@link #nextId} on another thread.
+     */
+    default CompletableFuture<Long> nextIdAsync() {
+        return CompletableFuture.supplyAsync(this::nextId);
+    }
 
     /**
      * Fills the array with new IDs in ascending order.

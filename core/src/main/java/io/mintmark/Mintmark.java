@@ -54,6 +54,12 @@ public final class Mintmark implements IdSource, AutoCloseable {
         waitPolicy.nextIds(into);
     }
 
+    /** {@inheritDoc} Here the future is already complete, unless the call has to wait. No thread is held for the wait. */
+    @Override
+    public CompletableFuture<Long> nextIdAsync() {
+        return AsyncId.from(this);
+    }
+
     /** The form of {@link #nextIds(long[])} that never blocks. Nothing is minted until the result is advanced. */
     public PendingIds beginIds(long[] into) {
         return waitPolicy.begin(into);

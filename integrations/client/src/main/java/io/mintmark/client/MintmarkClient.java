@@ -70,6 +70,7 @@ public final class MintmarkClient implements IdSource, AutoCloseable {
     }
 
     /** Returns at once. A refusal fails the future with {@link IdUnavailableException}. */
+    @Override
     public CompletableFuture<Long> nextIdAsync() {
         long id = prefetched();
         return id != Prefetch.NONE ? CompletableFuture.completedFuture(id) : coalescer.submit();

@@ -6,6 +6,7 @@ import io.mintmark.Mintmark;
 import io.mintmark.Refusal;
 import io.mintmark.Status;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +67,13 @@ final class ManagedIds implements IdSource, SmartLifecycle, DisposableBean, Appl
         } else {
             beforeStart(into);
         }
+    }
+
+    @Override
+    public CompletableFuture<Long> nextIdAsync() {
+        Sources.Open source = open;
+        // Before the start, the call has to claim a lease first, and that blocks.
+        return source != null ? source.ids().nextIdAsync() : IdSource.super.nextIdAsync();
     }
 
     /** The box that mints, or last did; null before the first, and if IDs come from servers. */
