@@ -1,9 +1,8 @@
 # From the root of the checkout: docker build -f deploy/Dockerfile -t mintmark .
 FROM maven:3-eclipse-temurin-17 AS build
 COPY . /source
-RUN cd /source && mvn -B -q -Dmaven.test.skip -pl cli -am package \
-    && mkdir /opt/mintmark \
-    && tar -xzf cli/target/mintmark-*.tar.gz --strip-components=1 -C /opt/mintmark
+# The launcher builds only what the command needs, into one folder under .launcher.
+RUN cd /source && rm -rf .launcher && bin/mintmark --version && mv .launcher/* /opt/mintmark
 
 FROM eclipse-temurin:25-jre
 COPY --from=build /opt/mintmark /opt/mintmark
