@@ -15,6 +15,8 @@
   <name>Mintmark</name>
   <description>Unique, time-ordered 64-bit IDs whose uniqueness rests on no clock.</description>
 
+  <!-- .mvn/maven.config builds two modules at a time, as most slow tests only wait. It also turns off resumed downloads,
+       whose part files two threads would share. -->
   <modules>
     <module>integrations/bom</module>
     <module>core</module>

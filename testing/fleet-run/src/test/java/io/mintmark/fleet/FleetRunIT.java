@@ -3,6 +3,7 @@ package io.mintmark.fleet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mintmark.IdSource;
+import io.mintmark.testkit.HeavyLoad;
 import io.mintmark.testkit.Programs;
 import io.mintmark.testkit.SteppedClock;
 import java.io.IOException;
@@ -14,8 +15,10 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
+@ExtendWith(HeavyLoad.class)
 class FleetRunIT {
     @Test
     void theShortRunHasNoDuplicateAndNoFailedCall(@TempDir Path folder) throws IOException {

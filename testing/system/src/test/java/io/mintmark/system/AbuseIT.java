@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.grpc.ManagedChannel;
 import io.mintmark.testkit.Await;
 import io.mintmark.testkit.Child;
+import io.mintmark.testkit.HeavyLoad;
 import io.mintmark.testkit.Programs;
 import io.mintmark.testkit.SelfSigned;
 import io.mintmark.v1.IdServiceGrpc;
@@ -28,11 +29,13 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Crowds against a box with the launcher's heap. Its lease is short, and each renewal needs a file descriptor. */
+@ExtendWith(HeavyLoad.class)
 class AbuseIT {
     @TempDir
     Path folder;

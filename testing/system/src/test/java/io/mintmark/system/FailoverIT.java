@@ -13,6 +13,7 @@ import io.mintmark.client.MintmarkClient;
 import io.mintmark.pem.Pem;
 import io.mintmark.testkit.Await;
 import io.mintmark.testkit.Child;
+import io.mintmark.testkit.HeavyLoad;
 import io.mintmark.testkit.Project;
 import io.mintmark.testkit.SelfSigned;
 import io.mintmark.testkit.SteppedClock;
@@ -34,9 +35,11 @@ import java.util.stream.Collectors;
 import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Two boxes with TLS and a token go through all that operators do, under five kinds of caller. None loses a call. */
+@ExtendWith(HeavyLoad.class)
 class FailoverIT {
     private static final int CALLS_A_SECOND_EACH = Integer.getInteger("failover.rate", 1000) / 5;
     private static final String[] OPTIONS = {

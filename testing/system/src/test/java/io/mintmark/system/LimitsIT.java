@@ -10,6 +10,7 @@ import io.grpc.health.v1.HealthCheckRequest;
 import io.grpc.health.v1.HealthGrpc;
 import io.mintmark.server.service.Limits;
 import io.mintmark.testkit.Await;
+import io.mintmark.testkit.HeavyLoad;
 import io.mintmark.v1.IdServiceGrpc;
 import io.mintmark.v1.NextIdRequest;
 import java.io.IOException;
@@ -26,9 +27,11 @@ import java.util.concurrent.CompletionException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A box with a 128 MB heap under abuse. In every test a normal caller is served throughout, on each protocol. */
+@ExtendWith(HeavyLoad.class)
 class LimitsIT {
     private final List<Wire> wires = new ArrayList<>();
     private FullBox box;

@@ -1,20 +1,22 @@
 package io.mintmark.testkit;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
 /** Waits for a condition. The limit only keeps a broken test from hanging; it asserts nothing about speed. */
 public final class Await {
-    private static final long LIMIT_NANOS = SECONDS.toNanos(90);
+    private static final Duration LIMIT = Duration.ofSeconds(90);
 
     private Await() {}
 
     public static void until(String what, BooleanSupplier condition) {
+        until(what, LIMIT, condition);
+    }
+
+    public static void until(String what, Duration limit, BooleanSupplier condition) {
         long sinceNanos = System.nanoTime();
         while (!condition.getAsBoolean()) {
-            if (System.nanoTime() - sinceNanos > LIMIT_NANOS) {
+            if (System.nanoTime() - sinceNanos > limit.toNanos()) {
                 throw new AssertionError("gave up waiting until " + what);
             }
             sleep(Duration.ofMillis(20));
