@@ -37,7 +37,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A box's own threads under errors, interrupts and listeners that throw, and what it says of a failure's cause. */
 @Timeout(60)
-class RecoveryTest {
+class RecoveryIT {
     private static final Logger LOG = Logger.getLogger("io.mintmark");
 
     private interface Fault {
