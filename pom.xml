@@ -28,6 +28,8 @@
     <module>stores/kubernetes</module>
     <module>integrations/micrometer</module>
     <module>integrations/client</module>
+    <module>integrations/field</module>
+    <module>integrations/hibernate</module>
     <module>server</module>
     <module>cli</module>
     <module>integrations/spring-boot-starter</module>
@@ -68,6 +70,7 @@
     <boot3.version>3.5.16</boot3.version>
     <boot4.version>4.2.0</boot4.version>
     <mongodb-driver.version>5.15.0</mongodb-driver.version>
+    <kotlin.version>2.4.21</kotlin.version>
     <jmh.version>1.37</jmh.version>
     <jcstress.version>0.16</jcstress.version>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
@@ -310,6 +313,28 @@
             <useModulePath>false</useModulePath>
             <argLine>${junit.options} ${test.options}</argLine>
           </configuration>
+        </plugin>
+        <!-- Compiles the folder kotlin beside a module's Java tests, which can then use its classes. -->
+        <plugin>
+          <groupId>org.jetbrains.kotlin</groupId>
+          <artifactId>kotlin-maven-plugin</artifactId>
+          <version>${kotlin.version}</version>
+          <executions>
+            <execution>
+              <phase>process-test-resources</phase>
+              <goals>
+                <goal>test-compile</goal>
+              </goals>
+              <configuration>
+                <sourceDirs>
+                  <sourceDir>${project.build.testSourceDirectory}/../kotlin</sourceDir>
+                </sourceDirs>
+                <jvmTarget>${maven.compiler.release}</jvmTarget>
+                <javaParameters>true</javaParameters>
+                <useDaemon>false</useDaemon>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <groupId>org.codehaus.mojo</groupId>

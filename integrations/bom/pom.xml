@@ -48,6 +48,16 @@
       </dependency>
       <dependency>
         <groupId>io.mintmark</groupId>
+        <artifactId>mintmark-field</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.mintmark</groupId>
+        <artifactId>mintmark-hibernate</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.mintmark</groupId>
         <artifactId>mintmark-client</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -27,6 +27,10 @@
     </dependency>
     <dependency>
       <groupId>io.mintmark</groupId>
+      <artifactId>mintmark-hibernate</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.mintmark</groupId>
       <artifactId>mintmark-micrometer</artifactId>
       <exclusions>
         <exclusion>
@@ -90,6 +94,18 @@
       <artifactId>h2</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-stdlib</artifactId>
+      <version>${kotlin.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-reflect</artifactId>
+      <version>${kotlin.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <dependencyManagement>
@@ -114,6 +130,10 @@
 
   <build>
     <plugins>
+      <plugin>
+        <groupId>org.jetbrains.kotlin</groupId>
+        <artifactId>kotlin-maven-plugin</artifactId>
+      </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>

@@ -212,7 +212,7 @@ class AutoConfigurationTest {
         assertThatThrownBy(() -> new SpringApplicationBuilder(Mistaken.class)
                         .web(WebApplicationType.NONE)
                         .run("--mintmark." + registry(), "--logging.level.root=off"))
-                .hasStackTraceContaining("@MintmarkId needs a Long or a long");
+                .hasStackTraceContaining("Coupon.id: its type is Integer");
     }
 
     @Test
