@@ -3,6 +3,7 @@ package io.mintmark.server;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -141,7 +142,10 @@ public final class Server {
             }
             timers.every(ConnectionShedder.PERIOD, "shedder", new ConnectionShedder(ids, network));
             timers.every(RELOAD_PERIOD, "reload", settings.credentials::poll);
-            timers.every(Duration.ofSeconds(1), "watchdog", new Watchdog(network.loops(), MAX_HANG_SECONDS));
+            timers.every(
+                    Duration.ofSeconds(1),
+                    "watchdog",
+                    new Watchdog(Iterables.concat(network.acceptor(), network.loops()), MAX_HANG_SECONDS));
             network.open();
             LOG.log(Level.INFO, "listening on " + urls);
             lifecycle.runUntilSignalled(() -> {

@@ -62,7 +62,7 @@ public final class GrpcListener {
                 // A stock channel tries its next address only if the connection itself fails, and then backs off.
                 .channelFactory(() ->
                         network.newListener(tls, () -> requireNonNull(service).checkCanMint(), this::track))
-                .bossEventLoopGroup(network.loops())
+                .bossEventLoopGroup(network.acceptor())
                 .workerEventLoopGroup(network.loops())
                 .withChildOption(ChannelOption.ALLOCATOR, ByteBufAllocator.DEFAULT)
                 .directExecutor()

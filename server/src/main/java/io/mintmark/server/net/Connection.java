@@ -60,6 +60,7 @@ public final class Connection extends ChannelDuplexHandler {
     private long readBytesAtReply;
     private long largestInputBytes;
     private @Nullable Boolean hasCertificate;
+    private boolean hasNewInput;
     private boolean removed;
 
     // Other event loops read these when they choose whom to evict.
@@ -136,13 +137,17 @@ public final class Connection extends ChannelDuplexHandler {
     public void channelRead(ChannelHandlerContext context, Object bytes) {
         readBytes += ((ByteBuf) bytes).readableBytes();
         largestInputBytes = Math.max(largestInputBytes, readBytes - readBytesAtReply);
+        hasNewInput = true;
         context.fireChannelRead(bytes);
     }
 
     @Override
     public void channelReadComplete(ChannelHandlerContext context) {
-        context.fireChannelReadComplete();
-        updateHeldBytes();
+        if (hasNewInput) { // Not after a read that was put off.
+            hasNewInput = false;
+            context.fireChannelReadComplete();
+            updateHeldBytes();
+        }
     }
 
     @Override

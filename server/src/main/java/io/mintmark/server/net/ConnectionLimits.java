@@ -1,16 +1,13 @@
 package io.mintmark.server.net;
 
 import static java.util.Comparator.comparingLong;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.sun.management.UnixOperatingSystemMXBean;
 import io.mintmark.server.service.Limits;
 import io.mintmark.server.service.Rejections;
 import io.mintmark.server.service.Rejections.Cause;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
-import io.netty.channel.AdaptiveRecvByteBufAllocator;
-import io.netty.channel.RecvByteBufAllocator;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.lang.management.ManagementFactory;
@@ -22,12 +19,11 @@ import java.util.concurrent.atomic.AtomicLong;
 /**
  * Bounds the number of connections, and the memory that they hold together. Past either limit it evicts those that hold
  * the most for the longest with no reply, so a crowd never locks out a probe or a caller that behaves. Until the evicted
- * have given their memory back nobody is read, so the memory passes its limit by one read for each event loop at most.
+ * have given their memory back, {@link ReadPolicy} holds back new input.
  */
 final class ConnectionLimits {
     private static final Logger LOG = System.getLogger("io.mintmark");
     private static final long LOG_EVERY_NANOS = SECONDS.toNanos(10);
-    private static final int MAX_READ_BYTES = 8192;
     // So few always fit, and a box that has no more need not spend time on asking the system.
     private static final int FEW_CONNECTIONS = 50;
     private static final int MAX_CONNECTIONS_BEING_EVICTED = 64;
@@ -49,11 +45,16 @@ final class ConnectionLimits {
         this.rejections = rejections;
     }
 
-    /** Counts a socket that was just accepted, unless the evictions have fallen behind. */
-    synchronized boolean admitSocket() {
-        if (hasTooMany(sockets - MAX_CONNECTIONS_BEING_EVICTED)) {
-            rejections.count(Cause.TOO_MANY_CONNECTIONS);
-            return false;
+    /** Counts a socket that was just accepted. If evictions have fallen behind, it waits up to a second for them. */
+    synchronized boolean admitSocket() throws InterruptedException {
+        long deadlineNanos = System.nanoTime() + SECONDS.toNanos(1);
+        while (hasTooMany(sockets - MAX_CONNECTIONS_BEING_EVICTED)) {
+            long leftNanos = deadlineNanos - System.nanoTime();
+            if (leftNanos <= 0) {
+                rejections.count(Cause.TOO_MANY_CONNECTIONS);
+                return false;
+            }
+            NANOSECONDS.timedWait(this, leftNanos);
         }
         sockets++;
         return true;
@@ -66,6 +67,7 @@ final class ConnectionLimits {
 
     synchronized void remove(Connection connection) {
         sockets--;
+        notifyAll();
         connections.remove(connection);
         evicted.remove(connection);
         heldBytes.addAndGet(-connection.heldBytes());
@@ -90,26 +92,20 @@ final class ConnectionLimits {
         return heldBytes.get();
     }
 
-    /** Gives out the buffers to read into, which are empty while the memory is past its limit. */
-    @SuppressWarnings("deprecation") // Netty's own method returns this type.
-    RecvByteBufAllocator readBuffers() {
-        return new AdaptiveRecvByteBufAllocator(64, 1024, MAX_READ_BYTES) {
-            @Override
-            public Handle newHandle() {
-                return new DelegatingHandle(super.newHandle()) {
-                    @Override
-                    public ByteBuf allocate(ByteBufAllocator allocator) {
-                        return heldBytes.get() > maxBytes ? allocator.ioBuffer(0, 0) : super.allocate(allocator);
-                    }
-                };
-            }
-        };
+    /** Whether evictions are under way to free memory. */
+    boolean isFull() {
+        return heldBytes.get() > maxBytes;
+    }
+
+    /** Whether the memory is so far past its limit that nobody may be read until the evictions are done. */
+    boolean isOverfull() {
+        return heldBytes.get() > maxBytes + maxBytes / 20;
     }
 
     /** Makes some more room than is needed, so that the sorting is rare. */
     private synchronized void evictIfNeeded() {
         boolean tooMany = hasTooMany(connections.size());
-        boolean tooLarge = heldBytes.get() > maxBytes;
+        boolean tooLarge = isFull();
         if (!evicted.isEmpty() || !(tooMany || tooLarge)) {
             return;
         }

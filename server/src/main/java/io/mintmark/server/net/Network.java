@@ -14,7 +14,6 @@ import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.RecvByteBufAllocator;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
@@ -46,18 +45,19 @@ public final class Network implements AutoCloseable {
 
     private final EventLoopGroup loops = new MultiThreadIoEventLoopGroup(
             THREADS, new DefaultThreadFactory("mintmark-io"), NioIoHandler.newFactory());
+    // On a busy loop, a listener would get its turn too seldom to empty its backlog.
+    private final EventLoopGroup acceptor =
+            new MultiThreadIoEventLoopGroup(1, new DefaultThreadFactory("mintmark-accept"), NioIoHandler.newFactory());
     // A handshake's signature takes as long as hundreds of requests.
     private final ExecutorService handshakes =
             Executors.newFixedThreadPool(THREADS, new DefaultThreadFactory("mintmark-tls", true));
     private final ChannelGroup listeners = new DefaultChannelGroup(loops.next());
     private final Rejections rejections;
     private final ConnectionLimits limits;
-    private final RecvByteBufAllocator readBuffers;
 
     public Network(Rejections rejections) {
         this.rejections = rejections;
         this.limits = new ConnectionLimits(rejections);
-        this.readBuffers = limits.readBuffers();
     }
 
     /** Binds a port for HTTP or the Redis protocol, and returns its number. */
@@ -67,7 +67,7 @@ public final class Network implements AutoCloseable {
         Function<Connection, Connection.Protocol> start =
                 connection -> handlers.get().install(connection, rejections);
         ChannelFuture bound = new ServerBootstrap()
-                .group(loops)
+                .group(acceptor, loops)
                 .channelFactory(() -> newListener(tls, () -> true, start))
                 .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
                 .childOption(ChannelOption.WRITE_BUFFER_WATER_MARK, Connection.WATER_MARKS)
@@ -92,10 +92,10 @@ public final class Network implements AutoCloseable {
         listener.config().setAutoRead(false);
         listener.pipeline().addLast(new ChannelInboundHandlerAdapter() {
             @Override
-            public void channelRead(ChannelHandlerContext context, Object accepted) {
+            public void channelRead(ChannelHandlerContext context, Object accepted) throws InterruptedException {
                 Channel channel = (Channel) accepted;
                 if (accepting.getAsBoolean() && limits.admitSocket()) {
-                    channel.config().setRecvByteBufAllocator(readBuffers);
+                    channel.config().setRecvByteBufAllocator(new ReadPolicy(channel, limits));
                     var unused = new Connection(channel, limits, tls == null ? null : secure(channel, tls), start);
                     context.fireChannelRead(channel);
                 } else {
@@ -114,6 +114,10 @@ public final class Network implements AutoCloseable {
     /** The memory that all connections together are taken to hold. */
     public long heldBytes() {
         return limits.heldBytes();
+    }
+
+    public EventLoopGroup acceptor() {
+        return acceptor;
     }
 
     public EventLoopGroup loops() {
@@ -141,6 +145,7 @@ public final class Network implements AutoCloseable {
 
     @Override
     public void close() {
+        acceptor.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly();
         loops.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly();
         handshakes.shutdownNow();
     }

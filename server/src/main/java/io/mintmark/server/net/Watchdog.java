@@ -1,6 +1,5 @@
 package io.mintmark.server.net;
 
-import io.netty.channel.EventLoopGroup;
 import io.netty.util.concurrent.EventExecutor;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,12 +7,12 @@ import java.util.concurrent.Future;
 
 /** Throws when an event loop has died or hangs. It counts its own runs and not time, so a frozen process passes. */
 public final class Watchdog implements Runnable {
-    private final EventLoopGroup loops;
+    private final Iterable<EventExecutor> loops;
     private final int maxSilentRuns;
     private final List<Future<?>> unanswered = new ArrayList<>();
     private int silentRuns;
 
-    public Watchdog(EventLoopGroup loops, int maxSilentRuns) {
+    public Watchdog(Iterable<EventExecutor> loops, int maxSilentRuns) {
         this.loops = loops;
         this.maxSilentRuns = maxSilentRuns;
     }

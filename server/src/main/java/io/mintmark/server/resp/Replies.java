@@ -1,5 +1,6 @@
 package io.mintmark.server.resp;
 
+import com.google.common.base.CharMatcher;
 import io.mintmark.Refusal;
 
 /** Replies as Latin-1 text. These forms are the same in versions 2 and 3 of the protocol. */
@@ -8,6 +9,8 @@ final class Replies {
     static final String EMPTY_ARRAY = "*0\r\n";
 
     private static final int MAX_ID_REPLY_LENGTH = 26;
+
+    private static final CharMatcher UNPRINTABLE = CharMatcher.inRange(' ', '~').negate();
 
     private Replies() {}
 
@@ -33,7 +36,7 @@ final class Replies {
     }
 
     static String error(String message) {
-        return "-" + message.replaceAll("[^ -~]", "?") + "\r\n";
+        return "-" + UNPRINTABLE.replaceFrom(message, '?') + "\r\n";
     }
 
     static boolean isRefusal(String reply) {
