@@ -21,7 +21,7 @@ public record Alarm(Kind kind, Instant time, String message) {
         RECORD_WENT_BACKWARDS,
         /** The record of a node id cannot be read. No box uses that id until it is repaired. */
         RECORD_CORRUPT,
-        /** A background thread met an error, such as a full heap or a listener that throws. The box goes on. */
+        /** A background thread met an error, such as a full heap or a listener that throws. The box goes on, unless the message says that it has stopped. */
         INTERNAL_ERROR;
 
         @Override

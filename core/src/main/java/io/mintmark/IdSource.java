@@ -1,8 +1,15 @@
 package io.mintmark;
 
+import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 
-/** Hands out IDs that no other source of the same fleet ever hands out. Safe for any number of threads. */
+/**
+ * Hands out IDs that no other source of the same fleet ever hands out. Safe for any number of threads. A call may wait,
+ * for a bounded time: each implementation says how long, and what an interrupt does.
+ *
+ * <p>In a test, a lambda will do: {@code IdSource ids = new AtomicLong()::incrementAndGet}.
+ */
+@FunctionalInterface
 public interface IdSource {
     /** The largest count that {@link #nextIds(int)} takes. */
     int MAX_COUNT = 10_000_000;
@@ -23,15 +30,19 @@ public interface IdSource {
     }
 
     /**
-     * Fills the array with new IDs in ascending order.
+     * Fills the array with new IDs in ascending order. By default it calls {@link #nextId} for each, and sorts them.
      *
-     * @throws IdUnavailableException if they cannot all be had safely now
+     * @throws IdUnavailableException if they cannot all be had safely now; then use nothing that is in the array
      */
-    void nextIds(long[] into);
+    default void nextIds(long[] into) {
+        Arrays.setAll(into, i -> nextId());
+        Arrays.sort(into);
+    }
 
     /**
      * Returns from 1 to {@link #MAX_COUNT} new IDs in ascending order.
      *
+     * @throws IllegalArgumentException if the count is out of range
      * @throws IdUnavailableException if they cannot all be had safely now
      */
     default long[] nextIds(int count) {

@@ -91,10 +91,12 @@ public final class Layout {
         return timeOf(spec.time().in(Long.MAX_VALUE));
     }
 
+    /** The width of the node field, data centre included. */
     public int nodeBits() {
         return spec.node().bits();
     }
 
+    /** The width of the sequence field. */
     public int sequenceBits() {
         return spec.sequence().bits();
     }
@@ -116,8 +118,10 @@ public final class Layout {
                 || spec.bits() == Long.SIZE
                 || nodeBits() < 1
                 || nodeBits() > MAX_MINTING_NODE_BITS) {
-            throw new IllegalArgumentException("layout " + this + " only decodes; to mint, use mintmark, js-safe, or "
-                    + "time, node (1 to 16 bits) and sequence in that order, in at most 63 bits, with a tick of 1ms");
+            throw new InvalidOptionException(
+                    "layout",
+                    "layout " + this + " only decodes; to mint, use mintmark, js-safe, or "
+                            + "time, node (1 to 16 bits) and sequence in that order, in at most 63 bits, with a tick of 1ms");
         }
     }
 

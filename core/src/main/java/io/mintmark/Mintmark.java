@@ -13,6 +13,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /**
  * Mints strictly increasing IDs in this process, under a lease from a registry. Open one, share it between all threads,
@@ -38,17 +39,37 @@ public final class Mintmark implements IdSource, AutoCloseable {
         return requireNonNullElse(Mintmark.class.getPackage().getImplementationVersion(), "unknown");
     }
 
+    /** Returns a builder with the default options and no registry. */
     public static Builder builder() {
         return new Builder(new Options());
     }
 
-    /** {@inheritDoc} It allocates nothing, takes no lock and does no I/O. A thread that is interrupted waits for 20 ms at most, and is then refused, with its flag still set. */
+    /**
+     * Returns a new ID, larger than every ID that this box has returned before. Unless it has to wait, it
+     * allocates nothing, takes no lock and does no I/O. It waits:
+     *
+     * <ul>
+     * <li>for the next millisecond, if all IDs of this one are taken;
+     * <li>for the clock to catch up, if it has stepped back by at most {@link Builder#maxClockStep};
+     * <li>up to 1 s for a renewal, if the lease has run out and the registry is not known to be failing.
+     * </ul>
+     *
+     * <p>All waits together end after 5 s plus {@code maxClockStep}. An interrupted thread stops waiting after 20
+     * ms: it is refused as {@code overloaded}, and its interrupt flag stays set.
+     *
+     * @throws IdUnavailableException if no ID can be had safely in that time, or the box is closed
+     */
     @Override
     public long nextId() {
         return waitPolicy.nextId();
     }
 
-    /** {@inheritDoc} An interrupt ends it as it ends {@link #nextId}. */
+    /**
+     * {@inheritDoc}
+     *
+     * <p>It waits, and handles an interrupt, as {@link #nextId} does. The time limit starts again whenever it gets
+     * a part of the batch, so a large batch can take longer. IDs of other threads may fall between the parts.
+     */
     @Override
     public void nextIds(long[] into) {
         waitPolicy.nextIds(into);
@@ -60,27 +81,39 @@ public final class Mintmark implements IdSource, AutoCloseable {
         return AsyncId.from(this);
     }
 
-    /** The form of {@link #nextIds(long[])} that never blocks. Nothing is minted until the result is advanced. */
+    /**
+     * The form of {@link #nextIds(long[])} that never blocks. Nothing is minted until the result is advanced. Do
+     * not touch the array until the batch is complete.
+     */
     public PendingIds beginIds(long[] into) {
         return waitPolicy.begin(into);
     }
 
+    /** The layout of the IDs that this box mints. Use it to decode them. */
     public Layout layout() {
         return box.config.layout();
     }
 
-    /** Whether this box can mint and with what. It does not ask the registry. */
+    /**
+     * Whether this box can mint, and with what. It does not wait or ask the registry, and works after {@link
+     * #close}.
+     */
     public Status status() {
         return box.status();
     }
 
+    /**
+     * What this box has done since it was opened. It does not wait. While others mint, the count of IDs may be a
+     * little low.
+     */
     public Totals totals() {
         return box.totals();
     }
 
     /**
-     * Who holds the node ids of this box's data centre. All callers share one listing, or its failure with {@link
-     * RegistryException}, until it is older than {@code maxAge}.
+     * Who holds the node ids of this box's data centre. It returns at once, and the future completes on a thread
+     * of Mintmark's. All callers share one listing, or its failure with {@link RegistryException}, until it is
+     * older than {@code maxAge}.
      */
     public CompletableFuture<Registry.Nodes> nodes(Duration maxAge) {
         return box.nodes(maxAge);
@@ -90,27 +123,43 @@ public final class Mintmark implements IdSource, AutoCloseable {
      * Waits, however long it takes, until a box from {@link Builder#start} can mint.
      *
      * @throws RegistryException if waiting cannot help, or the box is closed
+     * @throws InterruptedException if the thread is interrupted; the box stays open
      */
     public void awaitReady() throws InterruptedException {
         box.awaitReady(ChronoUnit.FOREVER.getDuration());
     }
 
-    /** Stops minting and releases the node ids. It waits at most 5 s for the registry; a lease runs out by itself. */
+    /**
+     * Stops minting at once, releases the node ids and closes the store. From then on every call for IDs is
+     * refused, also one that is waiting. Any thread may call this, more than once.
+     *
+     * <p>It waits at most 5 s for the registry; after that the leases run out by themselves. An interrupt does not
+     * shorten the wait, and the interrupt flag stays set.
+     */
     @Override
     public void close() {
         box.close();
     }
 
     /**
-     * Takes the options of {@code mintmark serve}, and its messages name them as the command line does. A wrong one
-     * throws {@link IllegalArgumentException}. There is no default registry: call {@link #standalone} or {@link
-     * #registry(String)}.
+     * Takes the options of {@code mintmark serve}. A wrong one throws {@link InvalidOptionException}: at once, or
+     * when the box is opened if it conflicts with another. There is no default registry: call {@link #standalone},
+     * {@link #registry(String)} or {@link #store}. A builder is for one thread.
      */
     public static final class Builder {
         private final Options options;
 
         Builder(Options options) {
             this.options = options;
+        }
+
+        /**
+         * Sets how errors, refusals and alarms spell an option. The function gets a name such as {@code node-id}. By
+         * default it adds {@code --}, as on the command line. Call this before the other methods.
+         */
+        public Builder optionNames(UnaryOperator<String> names) {
+            options.names = requireNonNull(names);
+            return this;
         }
 
         /** Says that no other machine, container or user mints these IDs, so a registry in the user's files will do. */
@@ -129,7 +178,12 @@ public final class Mintmark implements IdSource, AutoCloseable {
             return this;
         }
 
-        /** Keeps the registry in a store of your own, which is closed with the box. */
+        /**
+         * Keeps the registry in a store of your own, in place of a URL. The box or the {@link Registry} that is opened
+         * on it owns the store and closes it, so give each its own. A box that fails to start closes it too. After an
+         * {@link InvalidOptionException} it is still yours. Messages name it by its {@code toString}, which must hold
+         * no secret.
+         */
         public Builder store(Store store) {
             options.store = requireNonNull(store);
             options.url = null;
@@ -138,7 +192,7 @@ public final class Mintmark implements IdSource, AutoCloseable {
 
         /** Which half of the node ids to lease from, 0 or 1. Only a file registry has a default, 0. */
         public Builder datacenter(int datacenter) {
-            require(datacenter == 0 || datacenter == 1, "--datacenter " + datacenter, "0 or 1");
+            require(datacenter == 0 || datacenter == 1, "datacenter", datacenter, "0 or 1");
             options.datacenter = datacenter;
             return this;
         }
@@ -151,7 +205,7 @@ public final class Mintmark implements IdSource, AutoCloseable {
 
         /** How many node ids to lease, from 1 (the default) to 64. Each adds a sequence to every millisecond. */
         public Builder lanes(int lanes) {
-            require(lanes >= 1 && lanes <= Options.MAX_LANES, "--lanes " + lanes, "1 to " + Options.MAX_LANES);
+            require(lanes >= 1 && lanes <= Options.MAX_LANES, "lanes", lanes, "1 to " + Options.MAX_LANES);
             options.lanes = lanes;
             return this;
         }
@@ -165,17 +219,14 @@ public final class Mintmark implements IdSource, AutoCloseable {
 
         /** The length of a lease, from 6 s to 1 h, 30 s by default. An outage of two thirds of it has no effect. */
         public Builder lease(Duration lease) {
-            require(within(lease, Options.MIN_LEASE, Options.MAX_LEASE), "--lease " + text(lease), "6s to 1h");
+            require(within(lease, Options.MIN_LEASE, Options.MAX_LEASE), "lease", text(lease), "6s to 1h");
             options.lease = lease;
             return this;
         }
 
         /** The largest step back of the clock that is waited out and not refused, up to 10 s, 5 ms by default. */
         public Builder maxClockStep(Duration step) {
-            require(
-                    within(step, Duration.ZERO, Options.MAX_CLOCK_STEP),
-                    "--max-clock-step " + text(step),
-                    "0ms to 10s");
+            require(within(step, Duration.ZERO, Options.MAX_CLOCK_STEP), "max-clock-step", text(step), "0ms to 10s");
             options.maxClockStep = step;
             return this;
         }
@@ -198,20 +249,27 @@ public final class Mintmark implements IdSource, AutoCloseable {
             return this;
         }
 
-        /** Adds a listener for alarms, which are also logged. It is called on a thread of its own. If it throws, the others still hear. */
+        /**
+         * Adds a listener for alarms, which are also logged. All listeners are called in turn on one thread of the
+         * box, which does no other work, so a slow one delays only later alarms. If one throws, the others are still
+         * called.
+         */
         public Builder onAlarm(Consumer<Alarm> listener) {
             options.alarmListeners.add(requireNonNull(listener));
             return this;
         }
 
         /**
-         * Returns a box that can mint. It waits for at most two leases, and for the registry to settle. Except on a file
-         * registry, lanes beyond the first are claimed in the background.
+         * Returns a box that can mint, with two daemon threads that end when you close it. It waits for at most two
+         * leases, plus the time that the registry takes to settle. Except on a file registry, lanes beyond the first
+         * are claimed in the background.
          *
-         * @throws RegistryException if the registry does not admit the box, or the time is up
+         * @throws InvalidOptionException if options are missing or conflict
+         * @throws RegistryException if the registry does not admit the box, the time is up, or the thread is
+         *     interrupted. The box is then closed, and an interrupt flag stays set.
          */
         public Mintmark open() {
-            Box box = Box.start(options, version(), false);
+            Box box = Box.start(options, version(), cause -> {});
             try {
                 box.awaitReady(options.lease.multipliedBy(2));
                 return new Mintmark(box);
@@ -225,13 +283,27 @@ public final class Mintmark implements IdSource, AutoCloseable {
             }
         }
 
-        /** Returns at once with a box that refuses until it has a lease. If the registry does not admit it, the
-         * cause is logged and is in every refusal. See {@link Mintmark#awaitReady}. */
+        /**
+         * Returns at once with a box that refuses until it has a lease. If the registry does not admit it, the cause
+         * is logged and is in every refusal. See {@link Mintmark#awaitReady}.
+         *
+         * @throws InvalidOptionException if options are missing or conflict
+         */
         public Mintmark start() {
-            return new Mintmark(Box.start(options, version(), true));
+            return new Mintmark(Box.start(options, version(), null));
         }
 
-        /** Returns the registry itself, to prepare or inspect it. No node id is leased. */
+        /** As {@link #start()}, but the cause goes to the listener and not to the log. It is called on the box's own thread. */
+        public Mintmark start(Consumer<String> onRejected) {
+            return new Mintmark(Box.start(options, version(), requireNonNull(onRejected)));
+        }
+
+        /**
+         * Returns the registry itself, to prepare or inspect it. This does not call the store, and no node id is
+         * leased. Close the result.
+         *
+         * @throws InvalidOptionException if no registry is named, or its URL is wrong
+         */
         public Registry openRegistry() {
             return new Registry(options);
         }
@@ -244,9 +316,10 @@ public final class Mintmark implements IdSource, AutoCloseable {
             return duration.toString().substring(2).toLowerCase(Locale.ROOT);
         }
 
-        private static void require(boolean inRange, String option, String range) {
+        private void require(boolean inRange, String option, Object value, String range) {
             if (!inRange) {
-                throw new IllegalArgumentException(option + " is out of range; use " + range);
+                throw new InvalidOptionException(
+                        option, options.names.apply(option) + " " + value + " is out of range; use " + range);
             }
         }
     }

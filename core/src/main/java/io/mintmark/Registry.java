@@ -1,7 +1,6 @@
 package io.mintmark;
 
-import static java.util.Objects.requireNonNull;
-
+import io.mintmark.internal.admin.Init;
 import io.mintmark.internal.admin.Move;
 import io.mintmark.internal.admin.Records;
 import io.mintmark.internal.admin.RegistryReader;
@@ -12,81 +11,319 @@ import io.mintmark.internal.config.Options;
 import io.mintmark.internal.lease.Fence;
 import io.mintmark.internal.lease.Header;
 import io.mintmark.internal.lease.LeaseConfig;
-import io.mintmark.internal.lease.LeaseRecord;
-import io.mintmark.internal.lease.RegistrySetup;
 import io.mintmark.internal.lease.RegistryState;
+import io.mintmark.internal.result.Results;
 import io.mintmark.store.Store;
 import io.mintmark.store.StoreException;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
-/** Prepares, inspects, repairs and moves a registry. Its methods throw {@link RegistryException} if the registry rejects it. */
+/**
+ * Prepares, inspects, repairs and moves a registry. Use it from one thread at a time.
+ *
+ * <p>Its methods call the store and wait for the answers, each of which takes a few seconds at most. They
+ * throw {@link RegistryException} if the store fails or the registry rejects the request, and do not retry a
+ * failed call. An interrupt may fail a call in the same way. After a failure a change may be partly made; it
+ * is safe to call again.
+ */
 public final class Registry implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger("io.mintmark");
-    private static final int MAX_FENCES = 5;
 
     /**
-     * What a registry is for.
-     *
-     * @param id its random name
-     * @param notBefore no box mints at or before this time
-     * @param settling why it is settling and until when, or null if it is not
-     */
-    public record Description(
-            String id,
-            Layout layout,
-            List<Integer> datacenters,
-            Duration longestLease,
-            Instant notBefore,
-            @Nullable Settling settling) {}
+     * What a registry is for. */
+    public static final class Description {
+        private final Results.Description fields;
+
+        /** Not API: only Mintmark makes one. */
+        public Description(Results.Description fields) {
+            this.fields = fields;
+        }
+
+        /** Its random name. */
+        public String id() {
+            return fields.id();
+        }
+
+        /** The one layout that its boxes mint. */
+        public Layout layout() {
+            return fields.layout();
+        }
+
+        /** The data centres that it serves. */
+        public List<Integer> datacenters() {
+            return fields.datacenters();
+        }
+
+        /** The longest lease that it allows. */
+        public Duration longestLease() {
+            return fields.longestLease();
+        }
+
+        /** No box mints at or before this time. */
+        public Instant notBefore() {
+            return fields.notBefore();
+        }
+
+        /** Why it is settling and until when, or null if it is not. */
+        public @Nullable Settling settling() {
+            return fields.settling();
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Description that && fields.equals(that.fields);
+        }
+
+        @Override
+        public int hashCode() {
+            return fields.hashCode();
+        }
+
+        @Override
+        public String toString() {
+            return fields.toString();
+        }
+    }
 
     /**
-     * A node id that cannot be claimed now.
-     *
-     * @param holder the box that leases it, or null if it is reserved, or was released with a last millisecond that
-     *     is still to come
-     */
-    public record Node(int nodeId, int datacenter, @Nullable String holder, Instant mintUntil, boolean reserved) {}
+     * A node id that cannot be claimed now. */
+    public static final class Node {
+        private final Results.Node fields;
+
+        /** Not API: only Mintmark makes one. */
+        public Node(Results.Node fields) {
+            this.fields = fields;
+        }
+
+        /** The whole node field, data centre included. */
+        public int nodeId() {
+            return fields.nodeId();
+        }
+
+        /** The data centre that owns it. */
+        public int datacenter() {
+            return fields.datacenter();
+        }
+
+        /** The box that leases it, or null if it is reserved, or was released with a last millisecond that is still to come. */
+        public @Nullable String holder() {
+            return fields.holder();
+        }
+
+        /** The last millisecond that has been granted with it. */
+        public Instant mintUntil() {
+            return fields.mintUntil();
+        }
+
+        /** Whether it is kept for another generator. */
+        public boolean reserved() {
+            return fields.reserved();
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Node that && fields.equals(that.fields);
+        }
+
+        @Override
+        public int hashCode() {
+            return fields.hashCode();
+        }
+
+        @Override
+        public String toString() {
+            return fields.toString();
+        }
+    }
 
     /**
-     * The node ids of a registry, by the store's clock.
-     *
-     * @param free how many can be claimed, for each data centre that the registry serves
-     * @param corrupt the node ids whose records cannot be read
-     */
-    public record Nodes(
-            Description registry, List<Node> inUse, SortedMap<Integer, Integer> free, List<Integer> corrupt) {}
+     * The node ids of a registry, by the store's clock. */
+    public static final class Nodes {
+        private final Results.Nodes fields;
+
+        /** Not API: only Mintmark makes one. */
+        public Nodes(Results.Nodes fields) {
+            this.fields = fields;
+        }
+
+        /** The registry that they belong to. */
+        public Description registry() {
+            return fields.registry();
+        }
+
+        /** The node ids that cannot be claimed now, in ascending order. */
+        public List<Node> inUse() {
+            return fields.inUse();
+        }
+
+        /** How many can be claimed, for each data centre that the registry serves. */
+        public SortedMap<Integer, Integer> free() {
+            return fields.free();
+        }
+
+        /** The node ids whose records cannot be read. */
+        public List<Integer> corrupt() {
+            return fields.corrupt();
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Nodes that && fields.equals(that.fields);
+        }
+
+        @Override
+        public int hashCode() {
+            return fields.hashCode();
+        }
+
+        @Override
+        public String toString() {
+            return fields.toString();
+        }
+    }
 
     /** One check of a store. If it does not hold, the detail names the remedy. */
-    public record Check(String name, boolean holds, String detail) {}
+    public static final class Check {
+        private record Fields(String name, boolean holds, String detail) {}
+
+        private final Fields fields;
+
+        public Check(String name, boolean holds, String detail) {
+            fields = new Fields(name, holds, detail);
+        }
+
+        /** What was checked. */
+        public String name() {
+            return fields.name();
+        }
+
+        /** Whether the check passed. */
+        public boolean holds() {
+            return fields.holds();
+        }
+
+        /** What was found and, if the check failed, how to fix it. */
+        public String detail() {
+            return fields.detail();
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Check that && fields.equals(that.fields);
+        }
+
+        @Override
+        public int hashCode() {
+            return fields.hashCode();
+        }
+
+        @Override
+        public String toString() {
+            return fields.toString().replaceFirst("Fields", "Check");
+        }
+    }
 
     /** A record that no box can use, and what fixing it risks. */
-    public record Damage(String key, String problem, String risk) {}
+    public static final class Damage {
+        private final Results.Damage fields;
+
+        /** Not API: only Mintmark makes one. */
+        public Damage(Results.Damage fields) {
+            this.fields = fields;
+        }
+
+        /** The record's key in the store. */
+        public String key() {
+            return fields.key();
+        }
+
+        /** What is wrong with it. */
+        public String problem() {
+            return fields.problem();
+        }
+
+        /** What can go wrong if it is repaired. */
+        public String risk() {
+            return fields.risk();
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Damage that && fields.equals(that.fields);
+        }
+
+        @Override
+        public int hashCode() {
+            return fields.hashCode();
+        }
+
+        @Override
+        public String toString() {
+            return fields.toString();
+        }
+    }
 
     /**
-     * How far a move has come.
-     *
-     * @param moved how many node ids the new store has
-     * @param left how many the old store has
-     * @param holders the boxes that lease from the old store
-     */
-    public record Moved(int moved, int left, List<String> holders, boolean finished) {}
+     * How far a move has come. */
+    public static final class Moved {
+        private final Results.Moved fields;
+
+        /** Not API: only Mintmark makes one. */
+        public Moved(Results.Moved fields) {
+            this.fields = fields;
+        }
+
+        /** How many node ids the new store has. */
+        public int moved() {
+            return fields.moved();
+        }
+
+        /** How many the old store has. */
+        public int left() {
+            return fields.left();
+        }
+
+        /** The boxes that lease from the old store. */
+        public List<String> holders() {
+            return fields.holders();
+        }
+
+        /** Whether the old store is closed for good. */
+        public boolean finished() {
+            return fields.finished();
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Moved that && fields.equals(that.fields);
+        }
+
+        @Override
+        public int hashCode() {
+            return fields.hashCode();
+        }
+
+        @Override
+        public String toString() {
+            return fields.toString();
+        }
+    }
 
     private final Options options;
     private final Store store;
     private final Records records;
     private final SecureRandom random = new SecureRandom();
+    private final Init init;
 
     Registry(Options options) {
         this.options = options;
         this.store = options.openStore();
         this.records = new Records(store);
+        this.init = new Init(records, options.clock, random);
     }
 
     /**
@@ -98,8 +335,8 @@ public final class Registry implements AutoCloseable {
     }
 
     /**
-     * Does what {@link #init} does, and keeps every later ID above this one. The registry rejects it while boxes hold
-     * leases, and if the layout does not get there within a lease.
+     * Does what {@link #init} does, and keeps every later ID above this one. It fails while boxes hold leases, and
+     * if the layout does not get there within a lease.
      */
     public Description initAbove(long id) {
         return init(options.layout.decode(id).time());
@@ -112,7 +349,7 @@ public final class Registry implements AutoCloseable {
 
     /** What the registry is for, or null if the store has none. */
     public @Nullable Description describe() {
-        return call(() -> store.read(Header.KEY) == null) ? null : call(this::description);
+        return call(() -> store.read(Header.KEY) == null) ? null : call(records::describe);
     }
 
     /** The registry's present era, to compare with that of a box's {@link Status}. */
@@ -123,37 +360,25 @@ public final class Registry implements AutoCloseable {
         });
     }
 
-    /** Undoes an {@link #init} that added the builder's data centre. The registry rejects it if a box of it has had a lease. */
+    /**
+     * Undoes an {@link #init} that added the builder's data centre. It fails if a box of that data centre has had
+     * a lease.
+     */
     public Description removeDatacenter() {
         int datacenter = options.leaseConfig(store).datacenter();
-        return call(() -> {
-            Header header = records.state().header();
-            if (header.datacenters().equals(List.of(datacenter))) {
-                throw new RegistryException(
-                        "it serves only data centre " + datacenter + ", so there is nothing to undo");
-            }
-            requireNeverLeased(header, datacenter);
-            records.update(
-                    Header.KEY,
-                    stored -> RegistryReader.registry(stored, null)
-                            .header()
-                            .servingOnly(1 - datacenter)
-                            .encode());
-            requireNeverLeased(header, datacenter); // A box may have claimed in between.
-            return description();
-        });
+        return call(() -> init.removeDatacenter(datacenter));
     }
 
     /**
-     * Keeps node ids from being leased, while another generator uses them. If a box holds one of them, the registry says
-     * no, and none is reserved.
+     * Keeps node ids from being leased, while another generator uses them. If a box holds one of them, it fails,
+     * and none is reserved.
      *
      * @throws IllegalArgumentException if the layout lacks one of them
      */
     public Description reserve(List<Integer> nodeIds) {
         return call(() -> {
             new Reservations(records, records.state().header(), random).reserve(nodeIds);
-            return description();
+            return records.describe();
         });
     }
 
@@ -161,7 +386,7 @@ public final class Registry implements AutoCloseable {
     public Description unreserve(List<Integer> nodeIds) {
         return call(() -> {
             new Reservations(records, records.state().header(), random).undo(nodeIds);
-            return description();
+            return records.describe();
         });
     }
 
@@ -190,7 +415,8 @@ public final class Registry implements AutoCloseable {
 
     /**
      * Hands the free node ids over to an empty store, while boxes run on both. Run it again to hand over more; it is safe
-     * to stop at any point. It waits until this registry has settled.
+     * to stop at any point. It waits until this registry has settled; an interrupt ends that wait. The
+     * target stays open.
      *
      * @param finish whether to hand over the rest and close this store for good, which needs all boxes gone from it
      */
@@ -210,10 +436,11 @@ public final class Registry implements AutoCloseable {
                     LeaseConfig.IfEmpty.CREATE,
                     store.isLocal(),
                     "move");
-            return new Move(records, target.records, awaitSettled(config), config, random).run(finish);
+            return new Move(records, target.records, init.awaitSettled(config), config, random).run(finish);
         });
     }
 
+    /** Closes the store. */
     @Override
     public void close() {
         store.close();
@@ -221,83 +448,7 @@ public final class Registry implements AutoCloseable {
 
     private Description init(@Nullable Instant above) {
         LeaseConfig config = options.leaseConfig(store);
-        return call(() -> {
-            long floorMillis = above == null ? 0 : above.toEpochMilli();
-            boolean raises = above != null
-                    && (store.read(Header.KEY) == null || records.state().floorMillis() < floorMillis);
-            if (raises) {
-                requireReachable(requireNonNull(above), config);
-                requireNoLease();
-            }
-            RegistryState after = setUp(config, floorMillis);
-            if (raises) {
-                requireNoLease(); // A box that claimed in between has read the old floor.
-            }
-            return RegistryReader.describe(after, store.clockMillis());
-        });
-    }
-
-    private RegistryState setUp(LeaseConfig config, long floorMillis) {
-        return new RegistrySetup(config, floorMillis, options.clock, random).run(request -> request.sendTo(store));
-    }
-
-    private RegistryState awaitSettled(LeaseConfig config) throws StoreException {
-        for (int fences = 0; fences < MAX_FENCES; fences++) {
-            RegistryState state = setUp(config, 0);
-            long storeMillis = store.clockMillis();
-            Settling settling = state.settlingAt(storeMillis);
-            if (settling == null) {
-                return state;
-            }
-            LOG.log(System.Logger.Level.INFO, "waiting: " + settling);
-            try {
-                Thread.sleep(settling.until().toEpochMilli() - storeMillis + 1000);
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw new RegistryException("interrupted while it was settling", e);
-            }
-        }
-        throw new RegistryException("it is fenced again and again; find out why its store keeps restarting");
-    }
-
-    private Description description() throws StoreException {
-        return RegistryReader.describe(records.state(), store.clockMillis());
-    }
-
-    private void requireNeverLeased(Header header, int datacenter) throws StoreException {
-        int count = Layout.parse(header.layout()).nodeIdsPerDatacenter();
-        LeaseRecord.parseAll(store.list())
-                .records()
-                .subMap(datacenter * count, (datacenter + 1) * count)
-                .forEach((nodeId, record) -> {
-                    if (!record.isReserved()) {
-                        throw new RegistryException(
-                                "node id " + nodeId + " of data centre " + datacenter
-                                        + " has been leased here. If that "
-                                        + "data centre has another registry too, stop the boxes that use this one, and audit their IDs");
-                    }
-                });
-    }
-
-    private void requireReachable(Instant above, LeaseConfig config) throws StoreException {
-        if (above.toEpochMilli() > store.clockMillis() + config.leaseMillis()) {
-            throw new RegistryException("layout " + config.layout() + " passes the ID of --above only at " + above
-                    + ", and no box could mint until then; use a --layout with an earlier epoch");
-        }
-    }
-
-    private void requireNoLease() throws StoreException {
-        Map<String, String> listing = store.list();
-        List<String> holders = !listing.containsKey(Header.KEY)
-                ? List.of()
-                : RegistryReader.of(listing, store.clockMillis(), null).inUse().stream()
-                        .map(Node::holder)
-                        .filter(Objects::nonNull)
-                        .toList();
-        if (!holders.isEmpty()) {
-            throw new RegistryException("--above binds only boxes that start after it, and " + holders.get(0)
-                    + " holds a lease; stop all boxes, then run it again");
-        }
+        return call(() -> init.run(config, above));
     }
 
     private <T> T call(StoreCall<T> storeCall) {

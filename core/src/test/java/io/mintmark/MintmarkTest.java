@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.mintmark.internal.clock.Clock;
 import io.mintmark.internal.clock.ManualClock;
 import io.mintmark.internal.config.Options;
+import io.mintmark.internal.result.Results;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -234,8 +235,8 @@ class MintmarkTest {
         Files.writeString(folder.resolve("node-1"), "mintUntil=1700000000000 holder= token=fedcba9876543210");
         Registry.Nodes nodes = box().openRegistry().nodes();
         assertThat(nodes.inUse())
-                .containsExactly(
-                        new Registry.Node(0, 0, "web-1/7/00ff", Instant.ofEpochMilli(3_000_000_000_000L), false));
+                .containsExactly(new Registry.Node(
+                        new Results.Node(0, 0, "web-1/7/00ff", Instant.ofEpochMilli(3_000_000_000_000L), false)));
         assertThat(nodes.free()).isEqualTo(Map.of(0, 1));
         // The layout has no spare ids, so the box waits for the registry's first fence.
         ManualClock clock = new ManualClock();

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.mintmark.internal.clock.ManualClock;
 import io.mintmark.internal.config.Options;
 import io.mintmark.internal.lease.LeaseRecord;
+import io.mintmark.internal.result.Results;
 import io.mintmark.store.MemoryStore;
 import io.mintmark.store.Store;
 import io.mintmark.store.StoreException;
@@ -46,7 +47,7 @@ class MoveTest {
 
     @Test
     void freeIdsMoveAtOnceAndTheRestAtTheFinish() {
-        assertThat(move(false)).isEqualTo(new Registry.Moved(29, 3, List.of("a"), false));
+        assertThat(move(false)).isEqualTo(new Registry.Moved(new Results.Moved(29, 3, List.of("a"), false)));
         assertThat(registry(old).nodes().free()).isEqualTo(Map.of(0, 2));
         assertThat(registry(fresh).describe().id())
                 .isEqualTo(registry(old).describe().id());
@@ -59,7 +60,7 @@ class MoveTest {
 
         clock.pass(30_001);
         assertThat(move(true))
-                .isEqualTo(new Registry.Moved(32, 0, List.of(), true))
+                .isEqualTo(new Registry.Moved(new Results.Moved(32, 0, List.of(), true)))
                 .isEqualTo(move(true));
         assertThatItIsFinished();
         assertThatThrownBy(box(old)::open).hasMessageContaining("has moved to another store");

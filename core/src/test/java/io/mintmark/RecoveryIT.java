@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.mintmark.Alarm.Kind;
 import io.mintmark.internal.clock.ManualClock;
 import io.mintmark.internal.config.Options;
+import io.mintmark.internal.mint.BrokenInvariant;
 import io.mintmark.store.MemoryStore;
 import io.mintmark.store.Store;
 import io.mintmark.store.StoreException;
@@ -17,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -262,6 +264,23 @@ class RecoveryIT {
         assertThat(box.status().nodeIds()).isEmpty();
         assertThat(logged).anyMatch(line -> line.getMessage().contains("will run out by itself"));
         assertThat(alarms).isEmpty();
+    }
+
+    @Test
+    void aBrokenInvariantStopsTheBoxForGoodAndReleasesNothing() throws InterruptedException {
+        try (Mintmark box = box().open()) {
+            box.nextId();
+            Map<String, String> before = Map.copyOf(memory.entries);
+            fault = method -> BrokenInvariant.check(false, "a rule");
+            clock.pass(31_000);
+            await(() -> !box.status().ready() && !renewer.isAlive());
+
+            assertThatThrownBy(box::nextId)
+                    .hasMessageStartingWith("no_lease: this box has stopped: broken invariant: a rule");
+            assertThat(alarms.take().message()).contains("stopped minting", "a rule");
+            assertThat(box.status().nodeIds()).isEmpty();
+            assertThat(memory.entries).isEqualTo(before);
+        }
     }
 
     /** A box on a store that makes each call, and then runs the fault. */

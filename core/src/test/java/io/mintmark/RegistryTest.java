@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.mintmark.internal.clock.ManualClock;
 import io.mintmark.internal.config.Options;
 import io.mintmark.internal.lease.LeaseRecord;
+import io.mintmark.internal.result.Results;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -78,8 +79,8 @@ class RegistryTest {
 
         assertThat(registry.nodes().inUse())
                 .containsExactly(
-                        new Registry.Node(3, 0, null, Instant.parse("2027-01-01T01:00:00Z"), false),
-                        new Registry.Node(4, 0, null, Instant.parse("2027-01-01T00:00:30Z"), false));
+                        new Registry.Node(new Results.Node(3, 0, null, Instant.parse("2027-01-01T01:00:00Z"), false)),
+                        new Registry.Node(new Results.Node(4, 0, null, Instant.parse("2027-01-01T00:00:30Z"), false)));
     }
 
     @Test

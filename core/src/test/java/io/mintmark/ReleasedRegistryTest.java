@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mintmark.internal.clock.ManualClock;
 import io.mintmark.internal.config.Options;
+import io.mintmark.internal.result.Results;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,10 +42,14 @@ class ReleasedRegistryTest {
                 .containsExactly("80e4e0b6d0d07749", List.of(0, 1), Duration.ofMinutes(2));
         assertThat(nodes.inUse())
                 .containsExactly(
-                        new Registry.Node(7, 0, null, Instant.ofEpochMilli(1_799_082_833_395L), false),
-                        new Registry.Node(354, 0, null, Instant.parse("9999-12-31T23:59:59.999Z"), true),
-                        new Registry.Node(500, 0, "vm/11922/d5fc", Instant.ofEpochMilli(1_799_082_744_587L), false),
-                        new Registry.Node(600, 1, "vm/11923/70e5", Instant.ofEpochMilli(1_799_082_834_644L), false));
+                        new Registry.Node(
+                                new Results.Node(7, 0, null, Instant.ofEpochMilli(1_799_082_833_395L), false)),
+                        new Registry.Node(
+                                new Results.Node(354, 0, null, Instant.parse("9999-12-31T23:59:59.999Z"), true)),
+                        new Registry.Node(new Results.Node(
+                                500, 0, "vm/11922/d5fc", Instant.ofEpochMilli(1_799_082_744_587L), false)),
+                        new Registry.Node(new Results.Node(
+                                600, 1, "vm/11923/70e5", Instant.ofEpochMilli(1_799_082_834_644L), false)));
 
         try (Mintmark box = box().open()) {
             assertThat(box.layout().decode(box.nextId()).node())

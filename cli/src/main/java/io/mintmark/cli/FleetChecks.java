@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** The checks of running boxes: each by itself, and that no two of them, or a box and the store, can mint the same ID. */
 final class FleetChecks {
     // After a fence, every box that can reach its store reports the new era within 10 s.
-    private static final long PATIENCE_NANOS = SECONDS.toNanos(15);
+    private static final long TIMEOUT_NANOS = SECONDS.toNanos(15);
     private static final long POLL_MILLIS = 500;
 
     /** A box or the store, and the registry that it has. */
@@ -47,7 +47,7 @@ final class FleetChecks {
         long sinceNanos = System.nanoTime();
         while (true) {
             List<Check> checks = checkOnce();
-            if (!undecided || System.nanoTime() - sinceNanos > PATIENCE_NANOS) {
+            if (!undecided || System.nanoTime() - sinceNanos > TIMEOUT_NANOS) {
                 return checks;
             }
             try {

@@ -9,12 +9,12 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "repair",
-        description = "Lists corrupt records and bounds that lie in the future. Mends them with --yes.")
+        description = "Lists corrupt records and bounds that lie in the future. Fixes them with --yes.")
 final class Repair extends Subcommand {
     @Mixin
     private RegistryOptions options = new RegistryOptions();
 
-    @Option(names = "--yes", description = "Mend them, at the risk that the list names.")
+    @Option(names = "--yes", description = "Fix them, at the risk that the list names.")
     private boolean yes;
 
     @Override
@@ -27,7 +27,7 @@ final class Repair extends Subcommand {
             streams.out.line(
                     found.isEmpty()
                             ? "nothing to repair"
-                            : found.size() + (yes ? " mended" : " to mend; nothing is changed until you add --yes"));
+                            : found.size() + (yes ? " fixed" : " to fix; nothing is changed until you add --yes"));
         }
         return 0;
     }

@@ -117,7 +117,7 @@ class CommandLineTest {
 
         assertThat(Run.of("repair", "--registry", url).out()).contains("node-900: it is corrupt. Risk:", "--yes");
         assertThat(junk).hasContent("junk");
-        assertThat(Run.of("repair", "--registry", url, "--yes").out()).endsWith("1 mended\n");
+        assertThat(Run.of("repair", "--registry", url, "--yes").out()).endsWith("1 fixed\n");
         assertThat(Run.of("doctor", "--registry", url).status()).isZero();
     }
 

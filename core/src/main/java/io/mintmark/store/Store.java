@@ -55,6 +55,7 @@ public interface Store extends AutoCloseable {
         return false;
     }
 
+    /** Frees all that the store holds. Another thread may be in a call at the time. */
     @Override
     void close();
 }

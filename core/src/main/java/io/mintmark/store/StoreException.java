@@ -46,6 +46,7 @@ public final class StoreException extends Exception {
                 .anyMatch(type::isInstance);
     }
 
+    /** Whether somebody has to fix the cause, so that trying again will not help. */
     public boolean isPermanent() {
         return permanent;
     }

@@ -70,6 +70,7 @@ final class SimulatedBox implements Leases.Observer, GrantSource {
                 config.layout(),
                 clock,
                 MAX_STEP_MILLIS,
+                "--max-clock-step",
                 this,
                 detail -> alarm(Alarm.Kind.CLOCK_MOVED_BACK, detail));
         wakeAfter(0);

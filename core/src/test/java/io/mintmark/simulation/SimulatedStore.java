@@ -41,7 +41,8 @@ final class SimulatedStore {
     }
 
     static Fence fenceOf(String text) {
-        return RegistryState.of(new Header("", "", List.of(), 0, 0), text).fence();
+        return RegistryState.of(new Header("", "", List.of(), 0, 0), Fence.parse(text))
+                .fence();
     }
 
     boolean forgets() {

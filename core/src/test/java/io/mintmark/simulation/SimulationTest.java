@@ -77,7 +77,7 @@ class SimulationTest {
             throw new AssertionError(
                     "seed " + seed + " failed: " + failure.getMessage() + "\n" + trace.get(0) + "\n    ...\n"
                             + String.join("\n", trace.subList(Math.max(1, trace.size() - TRACE_LINES), trace.size()))
-                            + "\nReplay it with: mvn -pl mintmark-core test -Dtest=SimulationTest -Dsimulation.replay="
+                            + "\nReplay it with: mvn -pl core test -Dtest=SimulationTest -Dsimulation.replay="
                             + seed,
                     failure);
         }

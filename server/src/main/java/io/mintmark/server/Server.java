@@ -86,7 +86,8 @@ public final class Server {
             lifecycle.onHangUp(settings.credentials::reload);
             Server server = new Server(settings, rejections, network);
             server.bindAll();
-            try (Mintmark box = builder.onAlarm(server.alarms).start()) {
+            // If the registry rejects the box, awaitReady throws the cause, and the caller prints it.
+            try (Mintmark box = builder.onAlarm(server.alarms).start(cause -> {})) {
                 server.serve(box, lifecycle);
             }
         }

@@ -11,6 +11,7 @@ import io.mintmark.internal.lease.Header;
 import io.mintmark.internal.lease.LeaseConfig;
 import io.mintmark.internal.lease.LeaseRecord;
 import io.mintmark.internal.lease.RegistryState;
+import io.mintmark.internal.result.Results;
 import io.mintmark.store.Store;
 import io.mintmark.store.StoreException;
 import java.util.ArrayList;
@@ -73,7 +74,7 @@ public final class Move {
                 - (int) sourceRecords().values().stream()
                         .filter(LeaseRecord::isMoved)
                         .count();
-        return new Registry.Moved(nodeIdCount - left, left, holders, finish);
+        return new Registry.Moved(new Results.Moved(nodeIdCount - left, left, holders, finish));
     }
 
     /** The last step, which a run that finds the source closed makes again. */
@@ -83,8 +84,8 @@ public final class Move {
         }
         Fence.Move finished = new Fence.Move(Role.TARGET, closed.fence().move().id());
         target.updateFence(fence -> fence.move().equals(finished) ? fence.withMove(Fence.Move.NONE) : fence);
-        return new Registry.Moved(
-                2 * Layout.parse(closed.header().layout()).nodeIdsPerDatacenter(), 0, List.of(), true);
+        return new Registry.Moved(new Results.Moved(
+                2 * Layout.parse(closed.header().layout()).nodeIdsPerDatacenter(), 0, List.of(), true));
     }
 
     /** Prepares the target, and only then ties the source to it, so that no second target ever gets an id. */

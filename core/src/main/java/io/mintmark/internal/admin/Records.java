@@ -1,5 +1,6 @@
 package io.mintmark.internal.admin;
 
+import io.mintmark.Registry.Description;
 import io.mintmark.RegistryException;
 import io.mintmark.internal.lease.Fence;
 import io.mintmark.internal.lease.Header;
@@ -21,6 +22,10 @@ public record Records(Store store) {
 
     public RegistryState state() throws StoreException {
         return RegistryReader.registry(store.read(Header.KEY), store.read(Fence.KEY));
+    }
+
+    public Description describe() throws StoreException {
+        return RegistryReader.describe(state(), store.clockMillis());
     }
 
     public void update(String key, Change change) throws StoreException {

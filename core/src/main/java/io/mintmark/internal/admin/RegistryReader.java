@@ -9,6 +9,7 @@ import io.mintmark.internal.lease.Fence;
 import io.mintmark.internal.lease.Header;
 import io.mintmark.internal.lease.LeaseRecord;
 import io.mintmark.internal.lease.RegistryState;
+import io.mintmark.internal.result.Results;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,18 +28,18 @@ public final class RegistryReader {
         if (header == null) {
             throw new RegistryException("there is no registry here yet; check the URL, or run mintmark init");
         }
-        return RegistryState.of(Header.parse(header), fence);
+        return RegistryState.of(Header.parse(header), Fence.parse(fence));
     }
 
     public static Description describe(RegistryState registry, long storeMillis) {
         Header header = registry.header();
-        return new Description(
+        return new Description(new Results.Description(
                 header.registryId(),
                 Layout.parse(header.layout()),
                 header.datacenters(),
                 Duration.ofMillis(header.longestLeaseMillis()),
                 Instant.ofEpochMilli(registry.floorMillis()),
-                registry.settlingAt(storeMillis));
+                registry.settlingAt(storeMillis)));
     }
 
     /** Counts one data centre or, given null, all that the registry serves. */
@@ -63,15 +64,16 @@ public final class RegistryReader {
             int datacenter = nodeId / perDatacenter;
             // The store's clock may be rounded down to a second, which must not make a fresh release look unfinished.
             if (free.containsKey(datacenter) && !record.isFreeAt(released ? storeMillis + 1000 : storeMillis)) {
-                inUse.add(new Node(
+                inUse.add(new Node(new Results.Node(
                         nodeId,
                         datacenter,
                         released || record.isReserved() ? null : record.holder(),
                         Instant.ofEpochMilli(record.mintUntilMillis()),
-                        record.isReserved()));
+                        record.isReserved())));
                 free.computeIfPresent(datacenter, (unused, count) -> count - 1);
             }
         });
-        return new Nodes(registry, List.copyOf(inUse), Collections.unmodifiableSortedMap(free), corrupt);
+        return new Nodes(
+                new Results.Nodes(registry, List.copyOf(inUse), Collections.unmodifiableSortedMap(free), corrupt));
     }
 }

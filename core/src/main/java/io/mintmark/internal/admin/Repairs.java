@@ -5,6 +5,7 @@ import io.mintmark.internal.config.Options;
 import io.mintmark.internal.lease.Header;
 import io.mintmark.internal.lease.LeaseRecord;
 import io.mintmark.internal.lease.RegistryState;
+import io.mintmark.internal.result.Results;
 import io.mintmark.store.StoreException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -58,7 +59,7 @@ public final class Repairs {
         if (isFarAhead(registry.floorMillis())) {
             String problem = "no box may mint before " + Instant.ofEpochMilli(registry.floorMillis());
             plan.add(new Repair(
-                    new Damage(Header.KEY, problem, REPEATS + "restart the boxes afterwards"),
+                    new Damage(new Results.Damage(Header.KEY, problem, REPEATS + "restart the boxes afterwards")),
                     header.encode(),
                     header.withNotBefore(storeMillis).encode()));
         }
@@ -94,7 +95,7 @@ public final class Repairs {
     private Repair freeing(int nodeId, long boundMillis, String problem, String risk) {
         String key = LeaseRecord.key(nodeId);
         return new Repair(
-                new Damage(key, problem, risk),
+                new Damage(new Results.Damage(key, problem, risk)),
                 listing.getOrDefault(key, ""),
                 new LeaseRecord(boundMillis, LeaseRecord.NOBODY, random.nextLong()).encode());
     }

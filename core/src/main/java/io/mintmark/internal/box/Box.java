@@ -20,6 +20,7 @@ import io.mintmark.internal.lease.Reply;
 import io.mintmark.internal.mint.Grant;
 import io.mintmark.internal.mint.Mint;
 import io.mintmark.internal.mint.WaitPolicy;
+import io.mintmark.internal.result.Results;
 import io.mintmark.store.Deadline;
 import io.mintmark.store.Store;
 import java.security.SecureRandom;
@@ -30,6 +31,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -57,7 +59,7 @@ public final class Box {
     private @Nullable CompletableFuture<Registry.Nodes> listing;
     private long listedNanos;
 
-    private Box(Options options, Store store, boolean logsFatalError) {
+    private Box(Options options, Store store, @Nullable Consumer<String> onRejected) {
         config = options.leaseConfig(store);
         registryName = options.registryName();
         ownStore = options.store;
@@ -66,23 +68,26 @@ public final class Box {
         SecureRandom random = new SecureRandom();
         mint = new Mint(config.layout(), clock, random.nextLong());
         leases = new Leases(config, options.lanes, mint, clock, random, events);
-        renewer = new LeaseRenewer(leases, store, events, fatalError -> {
-            if (logsFatalError) {
-                events.error("cannot start on " + registryName + ": " + fatalError);
-            }
-        });
+        renewer = new LeaseRenewer(
+                leases,
+                store,
+                events,
+                onRejected != null
+                        ? onRejected
+                        : cause -> events.error("cannot start on " + registryName + ": " + cause));
         waitPolicy = new WaitPolicy(
                 mint,
                 config.layout(),
                 clock,
                 options.maxClockStep.toMillis(),
+                options.names.apply("max-clock-step"),
                 renewer,
                 detail -> events.alarm(Alarm.Kind.CLOCK_MOVED_BACK, detail));
     }
 
-    /** A caller that waits for the box gets a fatal error as an exception, and needs none in the log. */
-    public static Box start(Options options, String version, boolean logsFatalError) {
-        Box box = new Box(options, options.openStore(), logsFatalError);
+    /** Why the registry rejects the box goes to {@code onRejected} or, if that is null, to the log. */
+    public static Box start(Options options, String version, @Nullable Consumer<String> onRejected) {
+        Box box = new Box(options, options.openStore(), onRejected);
         box.events.log("Mintmark " + version + " is leasing from " + box.registryName + " for data centre "
                 + box.config.datacenter() + "; layout " + box.config.layout() + " ends at "
                 + box.config.layout().end());
@@ -140,7 +145,7 @@ public final class Box {
         long remainingMillis = mintUntil == null ? 0 : Math.max(0, mintUntil.toEpochMilli() - clock.wallMillis());
         RegistryState registry = view.registry();
         long storeMillis = storeMillis();
-        return new Status(
+        return new Status(new Results.Status(
                 waitPolicy.notReadyReason(),
                 config.datacenter(),
                 view.held().stream()
@@ -157,7 +162,7 @@ public final class Box {
                 ownStore == null ? registryName : ownStore.toString(),
                 registry == null ? null : registry.era(view.checkedMillis()),
                 registry == null ? null : registry.created(),
-                registry == null ? null : registry.settlingAt(storeMillis));
+                registry == null ? null : registry.settlingAt(storeMillis)));
     }
 
     public synchronized CompletableFuture<Registry.Nodes> nodes(Duration maxAge) {
@@ -184,11 +189,12 @@ public final class Box {
     }
 
     public Totals totals() {
-        return new Totals(
+        return new Totals(new Results.Totals(
                 waitPolicy.idCount(),
                 Stream.of(Refusal.Reason.values())
                         .collect(Collectors.toUnmodifiableMap(reason -> reason, waitPolicy::refusalCount)),
-                Stream.of(Alarm.Kind.values()).collect(Collectors.toUnmodifiableMap(kind -> kind, events::alarmCount)));
+                Stream.of(Alarm.Kind.values())
+                        .collect(Collectors.toUnmodifiableMap(kind -> kind, events::alarmCount))));
     }
 
     public void close() {

@@ -8,6 +8,7 @@ import io.mintmark.internal.clock.SystemClock;
 import io.mintmark.internal.lease.Leases;
 import io.mintmark.internal.lease.Reply;
 import io.mintmark.internal.lease.Request;
+import io.mintmark.internal.mint.BrokenInvariant;
 import io.mintmark.internal.mint.GrantSource;
 import io.mintmark.store.Store;
 import java.util.Queue;
@@ -19,8 +20,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The thread that joins a box's {@link Leases} to its store. It owns the store and the event log, and closes them when it
- * ends. Only {@link #close} or a registry that rejects the box ends it: it recovers from any error and any interrupt.
+ * The thread that joins a box's {@link Leases} to its store. It owns the store and the event log, and closes them when
+ * it ends. Only {@link #close}, a registry that rejects the box or a {@link BrokenInvariant} ends it: it recovers from
+ * any other error and any interrupt.
  */
 public final class LeaseRenewer implements GrantSource {
     private static final long RELEASE_TIMEOUT_SECONDS = 5;
@@ -60,8 +62,9 @@ public final class LeaseRenewer implements GrantSource {
 
     @Override
     public String closedReason() {
-        String fatalError = leases.view().fatalError();
-        return fatalError == null ? GrantSource.super.closedReason() : "this box cannot start: " + fatalError;
+        Leases.View view = leases.view();
+        String state = view.cause() instanceof BrokenInvariant ? "this box has stopped: " : "this box cannot start: ";
+        return view.fatalError() == null ? GrantSource.super.closedReason() : state + view.fatalError();
     }
 
     @Override
@@ -116,14 +119,16 @@ public final class LeaseRenewer implements GrantSource {
                 work();
             } catch (Throwable e) {
                 // Nothing here may need memory. If the recovery failed, the first error is the one to report.
-                error = error == null ? e : error;
+                error = error == null || e instanceof BrokenInvariant ? e : error;
             }
         }
         end();
     }
 
     private void recover(Throwable error) throws InterruptedException {
-        Thread.sleep(RECOVERY_PAUSE_MILLIS);
+        if (!(error instanceof BrokenInvariant)) {
+            Thread.sleep(RECOVERY_PAUSE_MILLIS);
+        }
         leases.recover(error);
         failListings(new Reply.Failure(error.toString(), false, error));
     }
@@ -148,7 +153,7 @@ public final class LeaseRenewer implements GrantSource {
     private void work() throws InterruptedException {
         wakeUps.drainPermits();
         String fatalError = leases.view().fatalError();
-        if (fatalError != null && !failedForGood) {
+        if (fatalError != null && !failedForGood && !leases.isFinished()) {
             onFatalError.accept(fatalError);
             failedForGood = true;
         }

@@ -199,7 +199,7 @@ public final class FileStore implements Store {
         String cause = e instanceof AccessDeniedException ? e.getMessage() + ": Permission denied" : e.getMessage();
         return StoreException.permanent(
                 "cannot use the folder " + folder + " as a registry (" + cause
-                        + "); make it writable, or name another with --registry file:PATH",
+                        + "); make it writable, or name another registry, as file:PATH",
                 e);
     }
 

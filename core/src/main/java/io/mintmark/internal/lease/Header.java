@@ -97,12 +97,13 @@ public record Header(
         if (!datacenters.contains(config.datacenter())) {
             throw new RegistryException("the registry serves data centre " + datacenters.get(0) + ", not "
                     + config.datacenter()
-                    + "; check --registry and --datacenter. If data centre " + config.datacenter()
+                    + "; check " + config.nameOf("registry") + " and " + config.nameOf("datacenter")
+                    + ". If data centre " + config.datacenter()
                     + " has no registry of its own, add it with: mintmark init --datacenter " + config.datacenter());
         }
         if (config.leaseMillis() > longestLeaseMillis && !config.localStore()) {
             throw new RegistryException(
-                    "--lease " + config.leaseMillis() + "ms is longer than the " + longestLeaseMillis
+                    config.nameOf("lease") + " " + config.leaseMillis() + "ms is longer than the " + longestLeaseMillis
                             + "ms that the registry allows; use a shorter one, or allow it with: mintmark init --lease "
                             + config.leaseMillis() + "ms");
         }
@@ -111,7 +112,8 @@ public record Header(
     void requireLayout(LeaseConfig config) {
         if (!layout.equals(config.layout().fields())) {
             throw new RegistryException("the registry's layout is " + layout + ", not " + config.layout()
-                    + ", and IDs of two layouts can collide; pass the registry's as --layout, or use another registry");
+                    + ", and IDs of two layouts can collide; pass the registry's as " + config.nameOf("layout")
+                    + ", or use another registry");
         }
     }
 }

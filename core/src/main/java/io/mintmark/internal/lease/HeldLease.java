@@ -1,5 +1,6 @@
 package io.mintmark.internal.lease;
 
+import static io.mintmark.internal.mint.BrokenInvariant.check;
 import static java.util.Objects.requireNonNull;
 
 import io.mintmark.internal.mint.Grant;
@@ -53,6 +54,9 @@ final class HeldLease {
 
     HeldLease(
             Context context, int nodeId, @Nullable LeaseRecord predecessor, RegistryState registry, boolean settling) {
+        check(
+                nodeId / context.config.layout().nodeIdsPerDatacenter() == context.config.datacenter(),
+                "a box claims only node ids of its own data centre");
         this.nodeId = nodeId;
         this.config = context.config;
         this.stored = predecessor;
@@ -111,6 +115,7 @@ final class HeldLease {
 
     /** Proposes a claim or a renewal. The bound never falls, even if the clock has. */
     void extend(Now now, long token) {
+        check(inDoubt == null, "at most one write is in doubt");
         long untilMillis = Math.max(
                 Math.max(storedUntilMillis(), grant == null ? 0 : grant.untilMillis()),
                 Math.min(limitMillis, now.wallMillis() + config.leaseMillis()));
@@ -137,6 +142,8 @@ final class HeldLease {
 
     /** Grants all that the confirmed record covers. */
     void confirm(@Nullable Fence current, ClockReading clock) {
+        check(written && storedIsOwn && inDoubt == null, "a grant rests on a confirmed write of this box");
+        check(grant == null || grant.untilMillis() <= storedUntilMillis(), "the record bounds the grant");
         grant = new Grant(nodeId, floorMillis, storedUntilMillis());
         fence = Objects.requireNonNullElse(current, fence);
         intactAtMillis = clock.storeMillis();

@@ -1,6 +1,7 @@
 package io.mintmark.internal.lease;
 
 import io.mintmark.Layout;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param pinnedNodeId the only node id that will do, or null for any
  * @param ifEmpty what to make of a store with no header, if the box has never seen one there
  * @param localStore see {@link Store#isLocal}
+ * @param optionNames how messages spell an option
  */
 public record LeaseConfig(
         Layout layout,
@@ -18,7 +20,8 @@ public record LeaseConfig(
         long leaseMillis,
         IfEmpty ifEmpty,
         boolean localStore,
-        String holder) {
+        String holder,
+        UnaryOperator<String> optionNames) {
 
     /** What a box may do with an empty store. */
     public enum IfEmpty {
@@ -28,7 +31,24 @@ public record LeaseConfig(
         ASSUME_NEW
     }
 
+    public static final UnaryOperator<String> COMMAND_LINE_NAMES = option -> "--" + option;
+
     private static final long MAX_RENEWAL_MILLIS = 10_000;
+
+    public LeaseConfig(
+            Layout layout,
+            int datacenter,
+            @Nullable Integer pinnedNodeId,
+            long leaseMillis,
+            IfEmpty ifEmpty,
+            boolean localStore,
+            String holder) {
+        this(layout, datacenter, pinnedNodeId, leaseMillis, ifEmpty, localStore, holder, COMMAND_LINE_NAMES);
+    }
+
+    String nameOf(String option) {
+        return optionNames.apply(option);
+    }
 
     boolean mayCreate() {
         return ifEmpty != IfEmpty.WAIT;

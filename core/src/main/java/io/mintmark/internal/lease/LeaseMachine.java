@@ -127,8 +127,9 @@ final class LeaseMachine {
     }
 
     private void onNoRegistry() {
-        waitFor("there is no registry here; check the URL or, for a new fleet, create one with: mintmark init "
-                + "--datacenter " + config.datacenter() + " (or start a box with --create)");
+        waitFor("there is no registry here; check the URL or, for a new fleet, create one with: "
+                + "mintmark init --datacenter " + config.datacenter() + " (or start a box with "
+                + config.nameOf("create") + ")");
     }
 
     private void onSnapshot(Snapshot snapshot) {
@@ -293,7 +294,8 @@ final class LeaseMachine {
                     "writing the leases of " + held + " lanes took " + millis + "ms, and a lease lasts "
                             + config.leaseMillis()
                             + "ms, so some may run out before their turn; the box mints with the "
-                            + "others. Use fewer --lanes, a longer --lease or a closer store");
+                            + "others. Use fewer " + config.nameOf("lanes") + ", a longer " + config.nameOf("lease")
+                            + " or a closer store");
         } else {
             context.clear(Kind.RENEWAL_FAILING);
         }

@@ -5,6 +5,7 @@ import io.mintmark.Refusal;
 import io.mintmark.RegistryException;
 import io.mintmark.internal.clock.Clock;
 import io.mintmark.internal.lease.LeaseMachine.FailedRound;
+import io.mintmark.internal.mint.BrokenInvariant;
 import io.mintmark.internal.mint.Grant;
 import io.mintmark.internal.mint.Mint;
 import java.time.Duration;
@@ -43,7 +44,7 @@ public final class Leases {
      * @param checkedMillis when that was, on the store's clock
      * @param lastFailure why an attempt failed, if any did
      * @param cause the exception behind the last failure, if there was one
-     * @param fatalError why the box cannot start, if somebody has to fix that
+     * @param fatalError why the box cannot start or has stopped, if somebody has to fix that
      * @param attempted whether the box has tried for all its lanes
      */
     public record View(
@@ -111,8 +112,15 @@ public final class Leases {
         }
     }
 
-    /** Goes on after any other method, or a call to the store, threw this. If it throws too, call it again. */
+    /**
+     * Goes on after any other method, or a call to the store, threw this. If it throws too, call it again. After a {@link
+     * BrokenInvariant} it stops the box instead.
+     */
     public void recover(Throwable error) {
+        if (error instanceof BrokenInvariant) {
+            halt(error);
+            return;
+        }
         context.store.cancel();
         Reply.Failure failure = new Reply.Failure("cut short by " + error, false, error);
         context.raise(Alarm.Kind.INTERNAL_ERROR, "work on the lease was " + failure.message() + "; the box goes on");
@@ -146,6 +154,18 @@ public final class Leases {
         return closed || !context.store.isIdle()
                 ? Long.MAX_VALUE
                 : machine.nextRoundNanos - context.now().monotonicNanos();
+    }
+
+    /** Releases nothing, because the state that a release is made from may be wrong. The leases run out. */
+    private void halt(Throwable bug) {
+        mint.close();
+        closed = true;
+        context.store.cancel();
+        String message = bug.getMessage() + "; this is a bug in Mintmark, so report it and restart the box";
+        view = new View(List.of(), view.registry, view.checkedMillis, null, bug, message, true);
+        context.debug(new Reply.Failure(message, true, bug));
+        context.clear(Alarm.Kind.INTERNAL_ERROR);
+        context.raise(Alarm.Kind.INTERNAL_ERROR, "the box has stopped minting: " + message);
     }
 
     private void onFailure(Reply.Failure failure) {

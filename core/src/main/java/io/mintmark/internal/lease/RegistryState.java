@@ -3,6 +3,7 @@ package io.mintmark.internal.lease;
 import io.mintmark.Era;
 import io.mintmark.RegistryException;
 import io.mintmark.Settling;
+import io.mintmark.internal.result.Results;
 import java.time.Instant;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
@@ -10,11 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** A registry's header and fence, and the limits that the two together put on a new grant. */
 public record RegistryState(Header header, Fence fence) {
     /** A registry without a fence reads as settled, with all of the header's {@code notBefore} as its floor. */
-    public static RegistryState of(Header header, @Nullable String fenceText) {
-        return of(header, Fence.parse(fenceText));
-    }
-
-    static RegistryState of(Header header, @Nullable Fence fence) {
+    public static RegistryState of(Header header, @Nullable Fence fence) {
         return new RegistryState(
                 header,
                 fence != null
@@ -54,7 +51,7 @@ public record RegistryState(Header header, Fence fence) {
     }
 
     Settling settling() {
-        return new Settling(Instant.ofEpochMilli(fence.untilMillis()), fence.cause().reason);
+        return new Settling(new Results.Settling(Instant.ofEpochMilli(fence.untilMillis()), fence.cause().reason));
     }
 
     public Era era(long checkedMillis) {
@@ -70,7 +67,7 @@ public record RegistryState(Header header, Fence fence) {
     public void requireOpen() {
         if (fence.move().role() == Fence.Role.CLOSED) {
             throw new RegistryException(
-                    "registry " + header.registryId() + " has moved to another store; name that one as --registry");
+                    "registry " + header.registryId() + " has moved to another store; use the URL of that store");
         }
     }
 

@@ -1,5 +1,7 @@
 package io.mintmark.internal.mint;
 
+import static io.mintmark.internal.mint.BrokenInvariant.check;
+
 import io.mintmark.Layout;
 import io.mintmark.internal.clock.Clock;
 import java.util.Collection;
@@ -36,12 +38,14 @@ public final class Mint {
     private final AtomicLong word;
     private final IdCounter idCounter;
     private volatile Grant[] grants = {};
+    private long everGrantedUntilMillis;
 
     /** The salt should be random, so that two boxes that share a node id after all seldom mint the same ID. */
     public Mint(Layout layout, Clock clock, long salt) {
         this.clock = clock;
         this.salt = salt;
         this.epochMillis = layout.epoch().toEpochMilli();
+        this.everGrantedUntilMillis = epochMillis;
         this.endMillis = layout.end().toEpochMilli();
         this.sequenceBits = layout.sequenceBits();
         this.timeShift = layout.nodeBits() + sequenceBits;
@@ -73,11 +77,18 @@ public final class Mint {
         return (int) Math.min(wanted, sequenceMask - (first & sequenceMask) + 1);
     }
 
-    /** Replaces the grants. Each must have been confirmed by the store. */
+    /** Replaces the grants. Each must have been confirmed by the store. One thread at a time may call this. */
     public void grant(Collection<Grant> confirmed) {
-        grants = confirmed.stream()
+        Grant[] next = confirmed.stream()
                 .sorted(Comparator.comparingInt(Grant::nodeId))
                 .toArray(Grant[]::new);
+        check(lastMillis() <= everGrantedUntilMillis, "no ID is later than all grants");
+        for (int i = 0; i < next.length; i++) {
+            check(next[i].nodeId() >>> (timeShift - sequenceBits) == 0, "a node id fits the layout");
+            check(i == 0 || next[i].nodeId() != next[i - 1].nodeId(), "a node id has one grant");
+            everGrantedUntilMillis = Math.max(everGrantedUntilMillis, next[i].untilMillis());
+        }
+        grants = next;
     }
 
     /** Ends all minting and, in the same atomic step, returns the last millisecond in which an ID was taken. */

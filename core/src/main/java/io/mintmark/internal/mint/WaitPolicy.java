@@ -40,6 +40,7 @@ public final class WaitPolicy implements IdSource {
     private final GrantSource grantSource;
     private final Consumer<String> steppedBackAlarm;
     private final long maxStepMillis;
+    private final String maxStepOption;
     private final long epochMillis;
     private final long endMillis;
 
@@ -54,6 +55,7 @@ public final class WaitPolicy implements IdSource {
             Layout layout,
             Clock clock,
             long maxStepMillis,
+            String maxStepOption,
             GrantSource grantSource,
             Consumer<String> steppedBackAlarm) {
         this.mint = mint;
@@ -61,6 +63,7 @@ public final class WaitPolicy implements IdSource {
         this.grantSource = grantSource;
         this.steppedBackAlarm = steppedBackAlarm;
         this.maxStepMillis = maxStepMillis;
+        this.maxStepOption = maxStepOption;
         this.epochMillis = layout.epoch().toEpochMilli();
         this.endMillis = layout.end().toEpochMilli();
     }
@@ -181,8 +184,9 @@ public final class WaitPolicy implements IdSource {
     private Refusal steppedBack(long lastMillis, long nowMillis) {
         String detail = nowMillis < epochMillis
                 ? "the clock reads " + at(nowMillis) + ", before the layout's epoch, " + at(epochMillis)
-                : "the clock is " + (lastMillis - nowMillis) + "ms behind the last ID, and --max-clock-step waits out "
-                        + maxStepMillis + "ms; minting resumes at " + at(lastMillis) + ", or after a restart";
+                : "the clock is " + (lastMillis - nowMillis) + "ms behind the last ID, and " + maxStepOption
+                        + " waits out " + maxStepMillis + "ms; minting resumes at " + at(lastMillis)
+                        + ", or after a restart";
         if (alarmedAtMillis.getAndSet(lastMillis) != lastMillis) {
             steppedBackAlarm.accept(detail);
         }

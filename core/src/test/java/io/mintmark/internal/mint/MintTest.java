@@ -2,6 +2,7 @@ package io.mintmark.internal.mint;
 
 import static io.mintmark.internal.clock.ManualClock.T;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mintmark.DecodedId;
 import io.mintmark.Layout;
@@ -25,6 +26,15 @@ class MintTest {
 
     private final ManualClock clock = new ManualClock();
     private final Mint mint = new Mint(LAYOUT, clock, 0);
+
+    @Test
+    void grantsThatBreakAnInvariantAreNotUsed() {
+        Grant good = new Grant(5, 0, Long.MAX_VALUE);
+        for (Grant bad : List.of(good, new Grant(-1, 0, T), new Grant(1024, 0, T))) {
+            assertThatThrownBy(() -> mint.grant(List.of(good, bad))).isInstanceOf(BrokenInvariant.class);
+            assertThat(mint.take(1)).isEqualTo(Mint.NONE);
+        }
+    }
 
     @Test
     void aGrantExcludesItsFloorAndIncludesItsEnd() {

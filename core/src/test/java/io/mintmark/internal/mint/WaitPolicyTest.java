@@ -199,7 +199,8 @@ class WaitPolicyTest {
     void eightThreadsOnARisingClockGetNoAlarmAndNoIdTwiceOrFromTheFuture() throws Exception {
         Mint real = new Mint(LAYOUT, SystemClock.INSTANCE, 0);
         real.grant(List.of(new Grant(5, 0, Long.MAX_VALUE)));
-        WaitPolicy shared = new WaitPolicy(real, LAYOUT, SystemClock.INSTANCE, 0, grantSource, alarms::add);
+        WaitPolicy shared =
+                new WaitPolicy(real, LAYOUT, SystemClock.INSTANCE, 0, "--max-clock-step", grantSource, alarms::add);
         Callable<long[]> singles =
                 () -> LongStream.generate(shared::nextId).limit(100_000).toArray();
         Callable<long[]> batch = () -> shared.nextIds(100_000);
@@ -218,7 +219,8 @@ class WaitPolicyTest {
     }
 
     private WaitPolicy waitingOut(long maxStepMillis) {
-        return new WaitPolicy(mint, LAYOUT, clock, maxStepMillis, () -> grantSource.requestGrant(), alarms::add);
+        return new WaitPolicy(
+                mint, LAYOUT, clock, maxStepMillis, "--max-clock-step", () -> grantSource.requestGrant(), alarms::add);
     }
 
     private long millisUntilRefusal(boolean wallStandsStill, Reason expected) {

@@ -62,7 +62,7 @@ public final class MintmarkMetrics implements MeterBinder {
             counter(
                     registry,
                     "mintmark.alarms",
-                    "Episodes of trouble",
+                    "Alarms raised",
                     totals -> totals.alarms().getOrDefault(kind, 0L),
                     "kind",
                     kind.toString());

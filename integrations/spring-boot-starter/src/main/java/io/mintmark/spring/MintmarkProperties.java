@@ -88,7 +88,10 @@ record MintmarkProperties(
 
     /** The builder with every option but the application's database. */
     Mintmark.Builder box() {
-        Mintmark.Builder builder = Mintmark.builder().create(create).assumeNew(assumeNew);
+        Mintmark.Builder builder = Mintmark.builder()
+                .optionNames(option -> "mintmark." + option)
+                .create(create)
+                .assumeNew(assumeNew);
         if (usesDataSource()) {
             builder.datacenter(0); // The IDs are this database's keys, so one half is enough.
         } else if (hasRegistry()) {

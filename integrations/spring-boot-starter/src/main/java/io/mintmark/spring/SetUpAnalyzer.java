@@ -12,7 +12,7 @@ final class SetUpAnalyzer extends AbstractFailureAnalyzer<SetUpException> {
             return new FailureAnalysis(description, cause.remedy, cause);
         }
         return new FailureAnalysis(description, """
-                Mend that, and set exactly one of:
+                Fix that, and set exactly one of:
 
                     mintmark.registry=datasource
                         the application's own PostgreSQL, MySQL or MariaDB keeps the registry

@@ -9,10 +9,9 @@ final class SetUpException extends RuntimeException {
     final String problem;
     final @Nullable String remedy;
 
-    /** The builders name options as the command line does; here they are properties. */
     SetUpException(String problem) {
-        super(problem.replaceAll("(?<!mintmark init )--(?!auto-compaction)(?=[a-z])", "mintmark."));
-        this.problem = String.valueOf(getMessage());
+        super(problem);
+        this.problem = problem;
         this.remedy = null;
     }
 

@@ -93,6 +93,18 @@ class AutoConfigurationTest {
     @AutoConfigurationPackage(basePackages = "io.mintmark.mistaken")
     static class Mistaken {}
 
+    @Test
+    void aCommandInAMessageIsNotSpelledAsAProperty() {
+        String url = "file:" + folder;
+        try (Registry registry = Mintmark.builder().registry(url).openRegistry()) {
+            registry.init();
+            registry.reserve(List.of(354));
+        }
+
+        assertThatThrownBy(() -> run(List.of(), "registry=" + url, "node-id=354", "lease=6s"))
+                .hasStackTraceContaining("free it with: mintmark reserve --undo 354");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             lanes=2                                          | no source of IDs is named
