@@ -3,6 +3,7 @@ package io.mintmark;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.mintmark.internal.box.AsyncId;
 import io.mintmark.internal.box.Box;
 import io.mintmark.internal.config.Options;
 import io.mintmark.internal.mint.WaitPolicy;
@@ -78,7 +79,7 @@ public final class Mintmark implements IdSource, AutoCloseable {
     /** {@inheritDoc} Here the future is already complete, unless the call has to wait. No thread is held for the wait. */
     @Override
     public CompletableFuture<Long> nextIdAsync() {
-        return AsyncId.from(this);
+        return AsyncId.from(waitPolicy);
     }
 
     /**

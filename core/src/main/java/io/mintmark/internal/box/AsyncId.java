@@ -1,24 +1,26 @@
-package io.mintmark;
+package io.mintmark.internal.box;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.mintmark.PendingIds;
+import io.mintmark.internal.mint.WaitPolicy;
 import io.mintmark.store.Deadline;
 import java.util.concurrent.CompletableFuture;
 
 /** Mints one ID without blocking a thread: where a call would sleep, this sets a timer. */
-final class AsyncId {
+public final class AsyncId {
     private final long[] id = new long[1];
     private final PendingIds pending;
     private final CompletableFuture<Long> result = new CompletableFuture<>();
 
-    static CompletableFuture<Long> from(Mintmark source) {
+    public static CompletableFuture<Long> from(WaitPolicy source) {
         AsyncId call = new AsyncId(source);
         call.attempt(true);
         return call.result;
     }
 
-    private AsyncId(Mintmark source) {
-        pending = source.beginIds(id);
+    private AsyncId(WaitPolicy source) {
+        pending = source.begin(id);
     }
 
     private void attempt(boolean first) {

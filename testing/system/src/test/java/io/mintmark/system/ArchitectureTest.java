@@ -1,36 +1,40 @@
 package io.mintmark.system;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaAccess;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
+import io.mintmark.testkit.Project;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The shape of all published modules. It is checked here because the command line depends on them all. */
 class ArchitectureTest {
-    private static final String[] CORE_INTERNALS = {
-        "io.mintmark.internal.clock",
-        "io.mintmark.internal.mint",
-        "io.mintmark.internal.lease",
-        "io.mintmark.internal.box",
-        "io.mintmark.internal.file"
-    };
-    private static final String[] ADAPTERS = {
-        "io.mintmark.pem",
-        "io.mintmark.etcd",
-        "io.mintmark.jdbc",
-        "io.mintmark.zookeeper",
-        "io.mintmark.kubernetes",
-        "io.mintmark.micrometer",
-        "io.mintmark.client",
-        "io.mintmark.server..",
-        "io.mintmark.cli..",
-        "io.mintmark.v1"
-    };
+    /** Every other package is an adapter, so a new module is held to the rules with no change here. */
+    private static final String[] CORE = {"io.mintmark", "io.mintmark.store", "io.mintmark.internal.."};
+
+    /** What a user opens and closes, and its builder. The rest of the API's package is values and interfaces. */
+    private static final DescribedPredicate<JavaClass> ENTRY_POINTS = describe(
+            "are entry points of the API",
+            type -> type.getPackageName().equals("io.mintmark")
+                    && (type.isAssignableTo(AutoCloseable.class)
+                            || type.getSimpleName().equals("Builder")));
+
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .withImportOption(location -> !location.contains("testkit"))
@@ -40,18 +44,28 @@ class ArchitectureTest {
     void adaptersUseOnlyWhatCoreExports() {
         noClasses()
                 .that()
-                .resideInAnyPackage(ADAPTERS)
+                .resideOutsideOfPackages(CORE)
                 .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage(CORE_INTERNALS)
+                .dependOnClassesThat(resideInAPackage("io.mintmark.internal..")
+                        .and(resideOutsideOfPackage("io.mintmark.internal.net")))
                 .check(CLASSES);
+    }
+
+    /** Integrations are not all on this class path, so their sources are read. */
+    @Test
+    void integrationsImportNoInternals() throws IOException {
+        try (Stream<Path> files = Files.walk(Project.file("integrations"))) {
+            assertThat(files.filter(file -> file.toString().matches(".*/src/main/.*\\.java")))
+                    .isNotEmpty()
+                    .allSatisfy(file -> assertThat(file).content(UTF_8).doesNotContain("io.mintmark.internal"));
+        }
     }
 
     @Test
     void coreNeedsOnlyTheJdk() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(ADAPTERS)
+                .resideInAnyPackage(CORE)
                 .should()
                 .dependOnClassesThat()
                 .resideOutsideOfPackages("io.mintmark..", "java..", "javax.net.ssl", "org.jspecify..")
@@ -85,17 +99,31 @@ class ArchitectureTest {
     void internalsUseTheApisValuesButNotItsEntryPoints() {
         noClasses()
                 .that()
-                .resideInAnyPackage(CORE_INTERNALS)
+                .resideInAnyPackage("io.mintmark.internal..", "io.mintmark.store")
                 .should()
-                .dependOnClassesThat()
-                .haveNameMatching("io\\.mintmark\\.(Mintmark.*|Registry(\\$.*)?)")
+                .dependOnClassesThat(ENTRY_POINTS)
                 .check(CLASSES);
     }
 
+    /** The API's package is two layers: its entry points are above the internals, and its values below them. */
     @Test
     void packagesFormNoCycle() {
-        slices().matching("io.mintmark.internal.(*)").should().beFreeOfCycles().check(CLASSES);
-        slices().matching("io.mintmark.server.(*)").should().beFreeOfCycles().check(CLASSES);
+        SliceAssignment layers = new SliceAssignment() {
+            @Override
+            public SliceIdentifier getIdentifierOf(JavaClass type) {
+                String name = type.getPackageName().replace("io.mintmark.internal.result", "io.mintmark");
+                if (!name.startsWith("io.mintmark")) {
+                    return SliceIdentifier.ignore();
+                }
+                return SliceIdentifier.of(ENTRY_POINTS.test(type) ? "entry points" : name);
+            }
+
+            @Override
+            public String getDescription() {
+                return "packages";
+            }
+        };
+        slices().assignedFrom(layers).should().beFreeOfCycles().check(CLASSES);
     }
 
     /** Two that mint nothing also read it: one ages prefetched IDs across a suspend, one judges whether an ID is late. */
@@ -123,7 +151,7 @@ class ArchitectureTest {
                 .that()
                 .doNotHaveSimpleName("SystemClock")
                 .and()
-                .resideOutsideOfPackages(ADAPTERS)
+                .resideInAnyPackage(CORE)
                 .should()
                 .accessTargetWhere(
                         describe("reads the monotonic clock", access -> is(access, "java\\.lang\\.System\\.nanoTime")))

@@ -205,7 +205,7 @@ class EtcdFleetIT {
         clock.set(Duration.ofMinutes(-5));
         Child box = stepped(clock, etcd.url(PREFIX)).process();
         assertThat(box.exitStatus()).isEqualTo(1);
-        assertThat(box.output()).contains("behind the registry's").doesNotContain("\tat ");
+        assertThat(box.output()).containsOnlyOnce("behind the registry's").doesNotContain("\tat ");
         assertThatThrownBy(registry().openRegistry()::nodes).hasMessageContaining("no registry here yet");
     }
 
