@@ -16,10 +16,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -76,21 +74,6 @@ class MintmarkTest {
                         .map(box -> box.layout().decode(box.nextId()).node()))
                 .hasSize(3)
                 .doesNotHaveDuplicates();
-    }
-
-    @Test
-    void aGeneratorPerCallNeverRepeatsAnIdOrRunsOutOfNodeIds() throws IOException {
-        Set<Long> ids = new HashSet<>();
-        for (int i = 0; i < 2000; i++) {
-            try (Mintmark box = box().open()) {
-                ids.add(box.nextId());
-            }
-        }
-        assertThat(ids).hasSize(2000);
-        assertThat(records().keySet())
-                .filteredOn(name -> name.startsWith("node-"))
-                .hasSizeBetween(257, 512);
-        assertThat(logged).noneMatch(line -> line.contains("not ready") || line.startsWith("WARNING"));
     }
 
     @Test

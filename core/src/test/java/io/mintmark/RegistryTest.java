@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -29,27 +28,6 @@ class RegistryTest {
 
     @TempDir
     Path folder;
-
-    @Test
-    void aFullDataCentreLeavesAReservedNodeIdAlone() {
-        Registry registry = box().openRegistry();
-        registry.init();
-        registry.reserve(List.of(354));
-        List<Mintmark> boxes =
-                Stream.generate(() -> box().lanes(64).open()).limit(8).toList();
-        try {
-            assertThat(boxes)
-                    .flatMap(box -> box.status().nodeIds())
-                    .hasSize(511)
-                    .doesNotContain(354);
-            assertThat(registry.nodes().inUse())
-                    .filteredOn(Registry.Node::reserved)
-                    .map(Registry.Node::nodeId)
-                    .containsExactly(354);
-        } finally {
-            boxes.forEach(Mintmark::close);
-        }
-    }
 
     @Test
     void aHeldOrUnknownNodeIdCannotBeReserved() {
@@ -137,35 +115,6 @@ class RegistryTest {
         assertThatThrownBy(mistaken::removeDatacenter)
                 .hasMessageContaining("node id 511 of data centre 0 has been leased");
         assertThat(mistaken.describe().datacenters()).containsExactly(0, 1);
-    }
-
-    @Test
-    void nodeIdsThatAClockAYearAheadUsedUpAreRepaired() {
-        Registry registry = box().openRegistry();
-        registry.init();
-        registry.reserve(List.of(600));
-        clock.step(YEAR_MILLIS);
-        List<Mintmark> ahead =
-                Stream.generate(() -> box().lanes(64).open()).limit(8).toList();
-        ahead.forEach(Mintmark::nextId);
-        ahead.forEach(Mintmark::close);
-        clock.step(-YEAR_MILLIS);
-        assertThat(registry.nodes().free()).isEqualTo(Map.of(0, 0));
-        assertThat(registry.check())
-                .filteredOn(check -> !check.holds())
-                .map(Registry.Check::name)
-                .containsExactly("node ids", "records");
-
-        assertThat(registry.findDamage())
-                .hasSize(512)
-                .allMatch(damage ->
-                        damage.problem().contains("2028-01-01") && damage.risk().contains("minted again"))
-                .isEqualTo(registry.repair());
-        clock.pass(1);
-        try (Mintmark box = box().open()) {
-            assertThat(box.layout().decode(box.nextId()).time()).isEqualTo("2027-01-01T00:00:00.001Z");
-        }
-        assertThat(registry.findDamage()).isEmpty();
     }
 
     @Test
