@@ -32,7 +32,7 @@ public final class LeaseRenewer implements GrantSource {
     private final Store store;
     private final EventLog events;
     private final Consumer<String> onFatalError;
-    private final Thread thread = new Thread(this::run, "mintmark-keeper");
+    private final Thread thread = new Thread(this::run, "mintmark-renewer");
     private final AtomicBoolean urgent = new AtomicBoolean();
 
     // Not LockSupport: a store that parks this thread would use up the permit, and the wake-up would be lost.

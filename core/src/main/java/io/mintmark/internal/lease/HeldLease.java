@@ -27,7 +27,7 @@ final class HeldLease {
     /** Where the grant has to end, for a spare id that is held only while the registry settles. */
     long limitMillis;
 
-    /** Null until the claim is confirmed, and the registry has been looked at after it. */
+    /** Null until the claim is confirmed, and a snapshot has been taken after it. */
     @Nullable
     Grant grant;
 

@@ -95,7 +95,7 @@ final class Lanes {
     }
 
     /**
-     * Grants what was written before this look, and gives up the leases that cannot go on.
+     * Grants what was written before this snapshot, and gives up the leases that cannot go on.
      *
      * @param current the fence, or null if it is not current
      */

@@ -107,7 +107,7 @@ class WaitPolicyTest {
     @Test
     void onceAnAttemptHasFailedTheRefusalIsImmediate() {
         clock.step(30_001);
-        grantSource = () -> new Refusal(Reason.CLOCK_AHEAD, "as the keeper says");
+        grantSource = () -> new Refusal(Reason.CLOCK_AHEAD, "as the renewer says");
         assertThat(millisUntilRefusal(false, Reason.CLOCK_AHEAD)).isZero();
     }
 

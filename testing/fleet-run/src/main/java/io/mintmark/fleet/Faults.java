@@ -110,7 +110,7 @@ final class Faults {
             throw new AssertionError(victim.name + " still mints, while " + neighbour.name + " has its node id");
         }
         Await.sleep(Duration.ofSeconds(3));
-        victim.links.forEach(Relay::mend);
+        victim.links.forEach(Relay::reconnect);
     }
 
     /** The snapshot lacks the claim of one running box, and the other box starts right after the restore. */

@@ -52,7 +52,7 @@ public final class Relay implements AutoCloseable {
     }
 
     /** Passes everything again, on new connections: the old ones have lost bytes. */
-    public void mend() {
+    public void reconnect() {
         sockets.forEach(this::drop);
         requests = UnaryOperator.identity();
         replies = UnaryOperator.identity();

@@ -48,7 +48,7 @@ public abstract class ServerStoreContract extends StoreContract {
 
             assertThatThrownBy(() -> store.compareAndSet("node-1", "a", "b")).isInstanceOf(StoreException.class);
 
-            relay.mend();
+            relay.reconnect();
             Await.until("the store is back", () -> "b".equals(read(store, "node-1")));
         }
     }
