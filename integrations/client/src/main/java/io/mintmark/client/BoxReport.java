@@ -50,17 +50,17 @@ public final class BoxReport {
 
     /** A box of a release without fences has no era, and its version is empty. */
     public static final class Identity {
-        private record Fields(
+        private record IdentityFields(
                 String version,
                 int datacenter,
                 String registryId,
                 Layout layout,
                 @Nullable Era era) {}
 
-        private final Fields fields;
+        private final IdentityFields fields;
 
         Identity(String version, int datacenter, String registryId, Layout layout, @Nullable Era era) {
-            fields = new Fields(version, datacenter, registryId, layout, era);
+            fields = new IdentityFields(version, datacenter, registryId, layout, era);
         }
 
         /** Its version of Mintmark. */
@@ -100,7 +100,7 @@ public final class BoxReport {
 
         @Override
         public String toString() {
-            return fields.toString().replaceFirst("Fields", "Identity");
+            return fields.toString().replaceFirst("IdentityFields", "Identity");
         }
     }
 }
