@@ -45,6 +45,12 @@ class ArchiveIT {
             assertThat(process.output()).contains("released node id").doesNotContain("WARN");
         }
 
+        Child starved = Child.start(
+                folder,
+                List.of(link.toString(), "serve", "--registry=file:registry", "--listen=127.0.0.1:" + port),
+                Map.of("JAVA_OPTS", "-Xmx3m"));
+        assertThat(starved.exitStatus()).as("a full heap ends the server").isEqualTo(3);
+
         String complete =
                 ". share/mintmark.bash; COMP_WORDS=(mintmark serve --stand); COMP_CWORD=2; COMP_LINE=${COMP_WORDS[*]};"
                         + " _complete_mintmark; echo \"${COMPREPLY[@]}\"";
