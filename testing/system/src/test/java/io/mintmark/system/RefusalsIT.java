@@ -27,7 +27,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class RefusalsTest {
+class RefusalsIT {
     private static final HealthCheckRequest WHOLE_BOX = HealthCheckRequest.getDefaultInstance();
 
     @TempDir
