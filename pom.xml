@@ -26,6 +26,8 @@
     <module>stores/jdbc</module>
     <module>stores/zookeeper</module>
     <module>stores/kubernetes</module>
+    <module>stores/redis</module>
+    <module>stores/mongodb</module>
     <module>integrations/micrometer</module>
     <module>integrations/client</module>
     <module>integrations/field</module>

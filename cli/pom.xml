@@ -39,6 +39,14 @@
     </dependency>
     <dependency>
       <groupId>io.mintmark</groupId>
+      <artifactId>mintmark-redis</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.mintmark</groupId>
+      <artifactId>mintmark-mongodb</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.mintmark</groupId>
       <artifactId>mintmark-kubernetes</artifactId>
     </dependency>
     <dependency>

@@ -38,6 +38,16 @@
       </dependency>
       <dependency>
         <groupId>io.mintmark</groupId>
+        <artifactId>mintmark-redis</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.mintmark</groupId>
+        <artifactId>mintmark-mongodb</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.mintmark</groupId>
         <artifactId>mintmark-kubernetes</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -9,6 +9,8 @@ module io.mintmark {
             io.mintmark.etcd,
             io.mintmark.jdbc,
             io.mintmark.kubernetes,
+            io.mintmark.mongodb,
+            io.mintmark.redis,
             io.mintmark.zookeeper;
 
     uses io.mintmark.store.StoreProvider;

@@ -29,6 +29,11 @@ public record RegistryUrl(String text) {
         if (scheme().equals("file")) {
             return text;
         }
+        if (text.matches("(?is)rediss?://[^:]*@[^@]*")
+                && !MaskedCause.PARAMETER.matcher(text).find()) {
+            // Some Redis clients take what stands alone before the @ for a password.
+            return text.replaceFirst("(?s)//.*@", "//***@");
+        }
         Matcher parameter = MaskedCause.PARAMETER.matcher(text);
         if (parameter.find() && text.indexOf('@', parameter.start()) >= 0) {
             return scheme() + ":***"; // The two ways to give a password overlap, so no part is safe to show.

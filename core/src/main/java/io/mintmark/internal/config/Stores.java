@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 /** Finds the store that a registry's URL names. */
 final class Stores {
     private static final String FILE = "file";
-    private static final Set<String> MODULES = Set.of("etcd", "jdbc", "kubernetes", "zookeeper");
+    private static final Set<String> MODULES = Set.of("etcd", "jdbc", "kubernetes", "mongodb", "redis", "zookeeper");
 
     private static final String FAT_JAR_HINT =
             ". If a fat jar has it already, merge the files META-INF/services/" + StoreProvider.class.getName()
@@ -58,8 +58,9 @@ final class Stores {
             }
             known.add(provider.scheme());
         }
-        String remedy = MODULES.contains(url.scheme())
-                ? "add the dependency io.mintmark:mintmark-" + url.scheme() + FAT_JAR_HINT
+        String module = url.scheme().replace("rediss", "redis").replace("mongodb+srv", "mongodb");
+        String remedy = MODULES.contains(module)
+                ? "add the dependency io.mintmark:mintmark-" + module + FAT_JAR_HINT
                 : "start it with " + known.stream().map(scheme -> scheme + ":").collect(Collectors.joining(" or "));
         throw new InvalidOptionException(
                 "registry", names.apply("registry") + " " + url + " has no known scheme; " + remedy);

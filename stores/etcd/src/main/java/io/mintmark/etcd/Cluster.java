@@ -6,9 +6,11 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.gson.JsonObject;
 import io.mintmark.internal.net.Endpoint;
+import io.mintmark.pem.TlsFiles;
 import io.mintmark.store.ClusterUrl;
 import io.mintmark.store.Deadline;
 import io.mintmark.store.StoreException;
+import io.mintmark.store.UrlOptions;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
@@ -46,17 +48,27 @@ final class Cluster {
 
     private final List<Member> members;
     private final ClusterUrl.@Nullable Login login;
-    private final @Nullable Tls tls;
+    private final @Nullable TlsFiles tls;
     private volatile int preferred;
     private volatile @Nullable String token;
 
     Cluster(ClusterUrl url) {
-        tls = Tls.from(url.options());
+        tls = tlsFiles(url.options());
         members = url.members().stream()
                 .map(member -> new Endpoint(member, true))
                 .map(endpoint -> new Member(endpoint, Connections.to(endpoint.host(), tls)))
                 .toList();
         login = url.login();
+    }
+
+    /** Returns null if the options do not ask for TLS. */
+    private static @Nullable TlsFiles tlsFiles(UrlOptions options) {
+        String tls = options.get("tls");
+        if (tls != null && !tls.equalsIgnoreCase("true")) {
+            throw new IllegalArgumentException("tls takes only true; leave it out for plain HTTP");
+        }
+        TlsFiles files = new TlsFiles("etcd", options.get("ca"), options.get("cert"), options.get("key"));
+        return tls == null && options.get("ca") == null && options.get("cert") == null ? null : files;
     }
 
     Outcome call(String path, String json) throws StoreException {

@@ -2,6 +2,7 @@ package io.mintmark.etcd;
 
 import io.mintmark.internal.net.IdleTimer;
 import io.mintmark.internal.net.NamedTlsContext;
+import io.mintmark.pem.TlsFiles;
 import io.mintmark.store.Deadline;
 import java.net.http.HttpClient;
 import java.util.Objects;
@@ -12,23 +13,23 @@ final class Connections {
     /** Java 17 cannot close a client, so plain connections share one. */
     private static final Connections PLAIN = new Connections(null, "");
 
-    private final @Nullable Tls tls;
+    private final @Nullable TlsFiles tls;
     private final String host;
     private final IdleTimer idle = new IdleTimer();
     private @Nullable HttpClient client;
-    private Tls.@Nullable Material material;
+    private TlsFiles.@Nullable Material material;
 
-    private Connections(@Nullable Tls tls, String host) {
+    private Connections(@Nullable TlsFiles tls, String host) {
         this.tls = tls;
         this.host = host;
     }
 
-    static Connections to(String host, @Nullable Tls tls) {
+    static Connections to(String host, @Nullable TlsFiles tls) {
         return tls == null ? PLAIN : new Connections(tls, host);
     }
 
     synchronized HttpClient client() {
-        Tls.Material latest = tls == null ? null : tls.reload();
+        TlsFiles.Material latest = tls == null ? null : tls.reload();
         if (idle.useAfterLongIdle() || client == null || !Objects.equals(latest, material)) {
             HttpClient.Builder builder =
                     HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).executor(Deadline.threads());

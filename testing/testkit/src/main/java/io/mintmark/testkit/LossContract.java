@@ -26,6 +26,8 @@ public abstract class LossContract {
     protected enum Check {
         /** The era misses the loss, so the newcomers start once a survivor has noticed it. */
         WITHOUT_AN_ERA,
+        /** As {@link #UNTIL_RENEWED}, where the era changes but the store keeps every write. */
+        NOTHING_LOST,
         /** Newcomers start at once, and the test ends when every survivor has renewed. */
         UNTIL_RENEWED,
         /** It goes on until the registry has settled, and the newcomers have ordinary ids. */
@@ -88,7 +90,8 @@ public abstract class LossContract {
             assertThat(firstIds).allMatch(nodeId -> nodeId >= FIRST_SPARE_ID);
             assertThat(nodeIds(survivors)).isEqualTo(nodeIds);
             assertThat(survivors)
-                    .allMatch(box -> Fleet.alarms(box, Alarm.Kind.RECORD_WENT_BACKWARDS) > 0)
+                    .allMatch(box ->
+                            (Fleet.alarms(box, Alarm.Kind.RECORD_WENT_BACKWARDS) == 0) == (check == Check.NOTHING_LOST))
                     .allMatch(box -> Fleet.alarms(box, Alarm.Kind.LEASE_LOST) == 0);
         }
     }

@@ -1,6 +1,7 @@
 package io.mintmark.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.mintmark.Alarm;
 import io.mintmark.DecodedId;
@@ -19,6 +20,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.assertj.core.util.Throwables;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -29,6 +31,15 @@ public abstract class StoreContract {
 
     /** Opens another connection to the registry of this name, which starts out empty. */
     protected abstract Store open(String name);
+
+    /** Checks that the store fails for good, and that no cause shows a password, which must hold "secret". */
+    public static void assertRefused(String url, String reason) {
+        try (Store store = RegistryServer.storeAt(url)) {
+            StoreException failure = catchThrowableOfType(StoreException.class, () -> store.read("header"));
+            assertThat(failure).hasMessageContaining(reason).matches(StoreException::isPermanent, "is permanent");
+            assertThat(Throwables.getStackTrace(failure)).doesNotContain("secret");
+        }
+    }
 
     @BeforeEach
     void nameANewRegistry() {

@@ -1,21 +1,20 @@
-package io.mintmark.etcd;
+package io.mintmark.pem;
 
-import io.mintmark.pem.Pem;
-import io.mintmark.pem.PemText;
-import io.mintmark.store.UrlOptions;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import javax.net.ssl.KeyManager;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import org.jspecify.annotations.Nullable;
 
-/** The TLS files of a URL, which are PEM as etcd's own are. While they are unusable, the last good ones are kept. */
-final class Tls {
+/** The PEM files with which a store's client sets up TLS. While they are unusable, the last good ones are kept. */
+public final class TlsFiles {
     private static final System.Logger LOG = System.getLogger("io.mintmark");
 
     /** What the files held. A new instance means that they have changed. Null stands for the JVM's default. */
-    static final class Material {
-        final KeyManager @Nullable [] identity;
-        final TrustManager @Nullable [] trust;
+    public static final class Material {
+        public final KeyManager @Nullable [] identity;
+        public final TrustManager @Nullable [] trust;
         private final Texts texts;
 
         private Material(Texts texts) {
@@ -25,6 +24,16 @@ final class Tls {
                     : Pem.identity(texts.cert, texts.key).getKeyManagers();
             trust = texts.ca == null ? null : Pem.trust(texts.ca).getTrustManagers();
         }
+
+        public SSLContext newContext() {
+            try {
+                SSLContext context = SSLContext.getInstance("TLS");
+                context.init(identity, trust, null);
+                return context;
+            } catch (GeneralSecurityException e) {
+                throw new IllegalStateException("this JVM cannot set up TLS", e);
+            }
+        }
     }
 
     private record Texts(
@@ -32,29 +41,32 @@ final class Tls {
             @Nullable PemText cert,
             @Nullable PemText key) {}
 
-    private final UrlOptions options;
+    private final String store;
+    private final @Nullable String ca;
+    private final @Nullable String cert;
+    private final @Nullable String key;
     private volatile Material material;
     private volatile @Nullable String problem;
 
-    private Tls(UrlOptions options) {
-        this.options = options;
+    /**
+     * Reads the files that are named.
+     *
+     * @param store its name, for the log
+     * @throws IllegalArgumentException if they are unusable
+     */
+    public TlsFiles(String store, @Nullable String ca, @Nullable String cert, @Nullable String key) {
+        if ((cert == null) != (key == null)) {
+            throw new IllegalArgumentException("cert and key go together");
+        }
+        this.store = store;
+        this.ca = ca;
+        this.cert = cert;
+        this.key = key;
         material = new Material(texts());
     }
 
-    /** Returns null if the options do not ask for TLS. */
-    static @Nullable Tls from(UrlOptions options) {
-        String tls = options.get("tls");
-        if (tls != null && !tls.equalsIgnoreCase("true")) {
-            throw new IllegalArgumentException("tls takes only true; leave it out for plain HTTP");
-        }
-        if ((options.get("cert") == null) != (options.get("key") == null)) {
-            throw new IllegalArgumentException("cert and key go together");
-        }
-        return tls == null && options.get("ca") == null && options.get("cert") == null ? null : new Tls(options);
-    }
-
     /** Reads the files again. */
-    Material reload() {
+    public Material reload() {
         try {
             Texts texts = texts();
             if (!texts.equals(material.texts)) {
@@ -65,24 +77,22 @@ final class Tls {
             String found = "the earlier TLS files are still in use, since " + e.getMessage();
             if (!found.equals(problem)) {
                 problem = found;
-                LOG.log(System.Logger.Level.WARNING, "etcd: " + found);
+                LOG.log(System.Logger.Level.WARNING, store + ": " + found);
             }
         }
         return material;
     }
 
     /** Why the last reload failed; null if it did not. */
-    @Nullable
-    String problem() {
+    public @Nullable String problem() {
         return problem;
     }
 
     private Texts texts() {
-        return new Texts(text("ca"), text("cert"), text("key"));
+        return new Texts(text(ca), text(cert), text(key));
     }
 
-    private @Nullable PemText text(String option) {
-        String file = options.get(option);
+    private static @Nullable PemText text(@Nullable String file) {
         return file == null ? null : PemText.read(Path.of(file));
     }
 }
