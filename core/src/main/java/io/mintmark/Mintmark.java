@@ -171,7 +171,8 @@ public final class Mintmark implements IdSource, AutoCloseable {
 
         /**
          * Names the registry that all boxes of the data centre share. {@code file:PATH} is built in; {@code etcd:},
-         * {@code jdbc:}, {@code zookeeper:} and {@code kubernetes:} each need the module of that name.
+         * {@code jdbc:}, {@code zookeeper:}, {@code kubernetes:}, {@code redis:} and {@code mongodb:} each need the
+         * module of that name.
          */
         public Builder registry(String url) {
             options.url = new RegistryUrl(url.strip());

@@ -264,7 +264,7 @@ class MintmarkTest {
                 Map.entry("--max-clock-step 11s", () -> box().maxClockStep(Duration.ofSeconds(11))),
                 Map.entry(
                         "no known scheme",
-                        () -> box().registry("redis://127.0.0.1").open()),
+                        () -> box().registry("consul://127.0.0.1").open()),
                 Map.entry(
                         "io.mintmark:mintmark-etcd",
                         () -> box().registry("etcd://127.0.0.1").open()),

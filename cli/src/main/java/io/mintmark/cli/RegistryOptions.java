@@ -17,7 +17,8 @@ class RegistryOptions {
             paramLabel = "URL",
             description =
                     "The registry that all boxes of the data centre share: file:PATH, etcd://HOST:PORT,..., jdbc:..., "
-                            + "zookeeper://HOST:PORT,... or kubernetes://NAMESPACE.")
+                            + "zookeeper://HOST:PORT,..., kubernetes://NAMESPACE, redis://HOST:PORT "
+                            + "or mongodb://HOST:PORT,.../DATABASE.")
     private @Nullable String registry;
 
     boolean isGiven() {

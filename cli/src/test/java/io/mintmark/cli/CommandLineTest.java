@@ -189,7 +189,7 @@ class CommandLineTest {
             serve --registry URL --listen 7410                    | HOST:PORT
             serve --registry URL --listen 0.0.0.0:0               | --allow-anonymous
             serve --registry URL --layout sonyflake               | only decodes
-            serve --registry redis://me:secret@127.0.0.1          | etcd: or file: or jdbc: or kubernetes: or zookeeper:
+            serve --registry consul://me:secret@127.0.0.1         | kubernetes: or mongodb: or mongodb+srv: or redis: or rediss: or zookeeper:
             next --registry etcd://me:secret@127.0.0.1:1          | --datacenter 0 or 1
             next --regsitry=etcd://me:secret@127.0.0.1:1          | --registry
             next etcd://me:secret@127.0.0.1:1                     | Unmatched

@@ -50,6 +50,8 @@ class JdbcProviderTest {
         "jdbc:mysql://127.0.0.1:1/db, com.mysql:mysql-connector-j",
         "jdbc:mariadb://127.0.0.1:1/db, org.mariadb.jdbc:mariadb-java-client",
         "zookeeper://127.0.0.1:1, io.mintmark:mintmark-zookeeper",
+        "rediss://127.0.0.1:1, io.mintmark:mintmark-redis.",
+        "mongodb+srv://ids.example.test, io.mintmark:mintmark-mongodb.",
         "kubernetes://ids, io.mintmark:mintmark-kubernetes"
     })
     void aMissingDriverOrModuleIsNamed(String url, String dependency) throws Exception {

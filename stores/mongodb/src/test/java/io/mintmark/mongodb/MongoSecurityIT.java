@@ -1,6 +1,7 @@
 package io.mintmark.mongodb;
 
 import static io.mintmark.testkit.RegistryServer.storeAt;
+import static io.mintmark.testkit.StoreContract.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,7 +13,6 @@ import io.mintmark.testkit.Await;
 import io.mintmark.testkit.Child;
 import io.mintmark.testkit.MongoDb;
 import io.mintmark.testkit.SelfSigned;
-import io.mintmark.testkit.StoreContract;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** One server, with TLS, a client certificate, and a user who has only the role {@code readWrite}. */
-class MongoSingleServerIT extends StoreContract {
+class MongoSecurityIT {
     @TempDir
     static Path folder;
 
@@ -37,6 +37,7 @@ class MongoSingleServerIT extends StoreContract {
         mongo = MongoDb.single(
                 folder,
                 "--auth",
+                "--setParameter=scramSHA256IterationCount=5000",
                 "--tlsMode=allowTLS",
                 "--tlsCertificateKeyFile=" + folder.resolve("server.pem"),
                 "--tlsCAFile=" + folder.resolve("client.crt"));
@@ -49,8 +50,7 @@ class MongoSingleServerIT extends StoreContract {
         mongo.close();
     }
 
-    @Override
-    protected Store open(String name) {
+    private static Store open(String name) {
         return storeAt("mongodb://ids@127.0.0.1:" + mongo.port() + "/shop?collection=" + name + "&password-file="
                 + folder.resolve("password") + "&" + tls());
     }
@@ -68,9 +68,10 @@ class MongoSingleServerIT extends StoreContract {
 
     @Test
     void aStoreFollowsANewPasswordAndThenNewCertificates() throws Exception {
+        String era;
         try (Store store = open("rotated")) {
             store.compareAndSet("header", null, "a");
-            String era = store.era("");
+            era = store.era("");
             asRoot(user("updateUser", "ids", "secret-3"));
             mongo.kill();
             mongo.restart();
@@ -80,14 +81,14 @@ class MongoSingleServerIT extends StoreContract {
             Await.until("it logs in", () -> answers(store));
             asRoot(user("updateUser", "ids", "secret@1%"));
             Files.writeString(folder.resolve("password"), "secret@1%");
-            Store other = open("rotated");
-            assertThat(other.era(era)).isNotEqualTo(era);
+        }
+        try (Store store = open("rotated")) {
+            assertThat(store.era(era)).isNotEqualTo(era);
             mongo.kill();
             makeCertificates();
             mongo.restart();
 
-            Await.until("it uses the new certificates", () -> answers(other));
-            other.close();
+            Await.until("it uses the new certificates", () -> answers(store));
         }
     }
 
