@@ -118,10 +118,10 @@ public final class MongoStore implements Store {
 
     @Override
     public @Nullable String durabilityFault() throws StoreException {
-        return call(database -> isReplicaSet(hello(database)) && commitsWithoutJournal()
+        return call(database -> isReplicaSet(hello(database)) && commitsWithoutJournal())
                 ? "a majority of the replica set confirms writes that are not on disk; set"
                         + " writeConcernMajorityJournalDefault to true"
-                : null);
+                : null;
     }
 
     @Override

@@ -81,7 +81,10 @@ public final class MongoDb implements RegistryServer {
     /** The index of the member that takes writes. */
     public int primary() {
         int[] member = {-1};
-        Await.until("MongoDB has a primary", () -> isPrimary(member[0] = (member[0] + 1) % members.length));
+        Await.until("MongoDB has a primary", () -> {
+            member[0] = (member[0] + 1) % members.length;
+            return isPrimary(member[0]);
+        });
         return member[0];
     }
 
