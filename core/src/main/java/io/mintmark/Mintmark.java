@@ -295,9 +295,12 @@ public final class Mintmark implements IdSource, AutoCloseable {
             return new Mintmark(Box.start(options, version(), null));
         }
 
-        /** As {@link #start()}, but the cause goes to the listener and not to the log. It is called on the box's own thread. */
-        public Mintmark start(Consumer<String> onRejected) {
-            return new Mintmark(Box.start(options, version(), requireNonNull(onRejected)));
+        /**
+         * As {@link #start()}, with a listener for when the box stops for good: the registry rejects it, or it finds a
+         * bug in itself. The cause then goes to the listener, on the box's own thread, and not to the log.
+         */
+        public Mintmark start(Consumer<String> onFatalError) {
+            return new Mintmark(Box.start(options, version(), requireNonNull(onFatalError)));
         }
 
         /**

@@ -7,7 +7,6 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -51,11 +50,10 @@ final class Lifecycle implements AutoCloseable {
         }
     }
 
-    /** Does the work, and then waits for a signal. */
+    /** Does the work until a signal interrupts it. */
     void runUntilSignalled(Interruptible work) {
         try {
             work.run();
-            new CountDownLatch(1).await();
         } catch (InterruptedException signalled) {
             // The interrupt has done its job, and must not cut the clean-up short.
         }

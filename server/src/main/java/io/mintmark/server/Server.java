@@ -27,6 +27,7 @@ import java.lang.System.Logger.Level;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.StringJoiner;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +66,7 @@ public final class Server {
     private final Network network;
     private final Access access;
     private final RecentAlarms alarms = new RecentAlarms();
+    private final CountDownLatch boxFailed = new CountDownLatch(1);
     private final StringJoiner urls = new StringJoiner(", ");
     private @Nullable GrpcListener grpc;
     // Set before the network opens.
@@ -86,8 +88,7 @@ public final class Server {
             lifecycle.onHangUp(settings.credentials::reload);
             Server server = new Server(settings, rejections, network);
             server.bindAll();
-            // If the registry rejects the box, awaitReady throws the cause, and the caller prints it.
-            try (Mintmark box = builder.onAlarm(server.alarms).start(cause -> {})) {
+            try (Mintmark box = builder.onAlarm(server.alarms).start(cause -> server.boxFailed.countDown())) {
                 server.serve(box, lifecycle);
             }
         }
@@ -157,6 +158,8 @@ public final class Server {
                         "ready on " + urls + " with node id "
                                 + status.nodeIds().stream().map(String::valueOf).collect(Collectors.joining(", "))
                                 + " in data centre " + status.datacenter());
+                boxFailed.await();
+                box.awaitReady(); // It throws the cause, which ends the process.
             });
             stop(ids);
         }

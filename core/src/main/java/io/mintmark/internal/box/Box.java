@@ -59,7 +59,7 @@ public final class Box {
     private @Nullable CompletableFuture<Registry.Nodes> listing;
     private long listedNanos;
 
-    private Box(Options options, Store store, @Nullable Consumer<String> onRejected) {
+    private Box(Options options, Store store, @Nullable Consumer<String> onFatalError) {
         config = options.leaseConfig(store);
         registryName = options.registryName();
         ownStore = options.store;
@@ -72,9 +72,9 @@ public final class Box {
                 leases,
                 store,
                 events,
-                onRejected != null
-                        ? onRejected
-                        : cause -> events.error("cannot start on " + registryName + ": " + cause));
+                onFatalError != null
+                        ? onFatalError
+                        : cause -> events.error("cannot mint with " + registryName + ": " + cause));
         waitPolicy = new WaitPolicy(
                 mint,
                 config.layout(),
@@ -85,9 +85,9 @@ public final class Box {
                 detail -> events.alarm(Alarm.Kind.CLOCK_MOVED_BACK, detail));
     }
 
-    /** Why the registry rejects the box goes to {@code onRejected} or, if that is null, to the log. */
-    public static Box start(Options options, String version, @Nullable Consumer<String> onRejected) {
-        Box box = new Box(options, options.openStore(), onRejected);
+    /** Why the box has stopped for good goes to {@code onFatalError} or, if that is null, to the log. */
+    public static Box start(Options options, String version, @Nullable Consumer<String> onFatalError) {
+        Box box = new Box(options, options.openStore(), onFatalError);
         box.events.log("Mintmark " + version + " is leasing from " + box.registryName + " for data centre "
                 + box.config.datacenter() + "; layout " + box.config.layout() + " ends at "
                 + box.config.layout().end());

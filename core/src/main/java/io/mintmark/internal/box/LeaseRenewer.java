@@ -153,7 +153,7 @@ public final class LeaseRenewer implements GrantSource {
     private void work() throws InterruptedException {
         wakeUps.drainPermits();
         String fatalError = leases.view().fatalError();
-        if (fatalError != null && !failedForGood && !leases.isFinished()) {
+        if (fatalError != null && !failedForGood) {
             onFatalError.accept(fatalError);
             failedForGood = true;
         }
@@ -180,7 +180,7 @@ public final class LeaseRenewer implements GrantSource {
         }
     }
 
-    /** A failure that an interrupt caused rejects itthing of the store, though a file's would pass for a permanent one. */
+    /** A failure that an interrupt caused says nothing of the store, though a file's would pass for a permanent one. */
     private Reply send(Request request) throws InterruptedException {
         Reply reply = request.sendTo(store);
         if (Thread.interrupted()) {

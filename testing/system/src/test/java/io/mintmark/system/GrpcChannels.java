@@ -8,6 +8,7 @@ import io.grpc.NameResolver;
 import io.grpc.NameResolverProvider;
 import io.grpc.NameResolverRegistry;
 import io.grpc.StatusOr;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.List;
@@ -27,7 +28,8 @@ final class GrpcChannels extends NameResolverProvider {
     public NameResolver newNameResolver(URI target, NameResolver.Args arguments) {
         List<EquivalentAddressGroup> addresses = Stream.of(
                         target.getPath().substring(1).split(","))
-                .map(port -> new EquivalentAddressGroup(new InetSocketAddress("127.0.0.1", Integer.parseInt(port))))
+                .map(port -> new EquivalentAddressGroup(
+                        new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(port))))
                 .toList();
         return new NameResolver() {
             @Override

@@ -6,11 +6,21 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.grpc.health.v1.HealthCheckRequest;
 import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
 import io.grpc.health.v1.HealthGrpc;
+import io.mintmark.Mintmark;
 import io.mintmark.cli.Main;
+import io.mintmark.internal.clock.SystemClock;
+import io.mintmark.internal.file.FileStore;
+import io.mintmark.internal.mint.BrokenInvariant;
+import io.mintmark.server.Credentials;
+import io.mintmark.server.Server;
 import io.mintmark.server.net.Watchdog;
+import io.mintmark.server.service.Access;
+import io.mintmark.store.Store;
+import io.mintmark.store.StoreException;
 import io.mintmark.testkit.Await;
 import io.mintmark.testkit.BoxProcess;
 import io.mintmark.testkit.Child;
+import io.mintmark.testkit.ForwardingStore;
 import io.mintmark.testkit.Ports;
 import io.mintmark.v1.IdServiceGrpc;
 import io.mintmark.v1.NextIdRequest;
@@ -19,6 +29,7 @@ import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,6 +61,42 @@ class LifecycleIT {
         }
 
         private Sabotaged() {}
+    }
+
+    /** A server whose box meets what it takes for a bug of its own, once a file appears. */
+    static final class Buggy {
+        public static void main(String[] args) throws IOException {
+            Store store = new ForwardingStore(new FileStore(Path.of("registry"), SystemClock.INSTANCE)) {
+                @Override
+                public String read(String key) throws StoreException {
+                    BrokenInvariant.check(!Files.exists(Path.of("now")), "as told");
+                    return super.read(key);
+                }
+            };
+            Server.run(
+                    new Server.Settings(
+                            new Server.Address("", "", new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)),
+                            null,
+                            null,
+                            new Credentials(null, null),
+                            new Access.Policy(null, false, null),
+                            Duration.ZERO),
+                    Mintmark.builder().store(store).datacenter(0).lease(Duration.ofSeconds(6)));
+        }
+
+        private Buggy() {}
+    }
+
+    @Test
+    void aBoxThatStopsForGoodEndsTheServer() throws IOException {
+        try (Child box = Child.java(folder, Map.of(), Buggy.class.getName(), List.of())) {
+            box.awaitOutput("ready on");
+
+            Files.createFile(folder.resolve("now"));
+
+            assertThat(box.exitStatus()).isEqualTo(1);
+            assertThat(box.output()).containsPattern("RegistryException: .*as told");
+        }
     }
 
     @Test
