@@ -20,7 +20,7 @@ public final class AsyncId {
     }
 
     private AsyncId(WaitPolicy source) {
-        pending = source.begin(id);
+        pending = source.beginWithoutSpinning(id);
     }
 
     private void attempt(boolean first) {

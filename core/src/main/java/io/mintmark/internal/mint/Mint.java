@@ -61,13 +61,20 @@ public final class Mint {
      * @return the first, or {@link #NONE}
      */
     public long take(int wanted) {
+        return take(wanted, true);
+    }
+
+    /** Without {@code spins}, the loser of a race tries again at once. */
+    long take(int wanted, boolean spins) {
         for (int tries = 0; tries < MAX_TRIES; tries++) {
             long last = word.get();
             long first = last < 0 ? NONE : successor(last, grants, clock.wallMillis());
             if (first == NONE || advance(last, first, wanted)) {
                 return first;
             }
-            backOff();
+            if (spins) {
+                backOff();
+            }
         }
         return NONE;
     }

@@ -107,7 +107,12 @@ public final class WaitPolicy implements IdSource {
     }
 
     public PendingIds begin(long[] into) {
-        return new Batch(into);
+        return new Batch(into, true);
+    }
+
+    /** For reactive code, where BlockHound counts even a short spin as blocking. */
+    public PendingIds beginWithoutSpinning(long[] into) {
+        return new Batch(into, false);
     }
 
     /** Why the box is not ready, or null if it is. */
@@ -216,11 +221,13 @@ public final class WaitPolicy implements IdSource {
     /** Keeps what it has while it waits, and waits anew after each part that it gets. */
     private final class Batch implements PendingIds {
         private final long[] into;
+        private final boolean spins;
         private int filled;
         private boolean waiting;
         private long sinceNanos;
 
-        Batch(long[] into) {
+        Batch(long[] into, boolean spins) {
+            this.spins = spins;
             this.into = into;
         }
 
@@ -228,7 +235,7 @@ public final class WaitPolicy implements IdSource {
         public long advance() {
             while (filled < into.length) {
                 int wanted = into.length - filled;
-                long first = mint.take(wanted);
+                long first = mint.take(wanted, spins);
                 if (first == Mint.NONE) {
                     sinceNanos = waiting ? sinceNanos : clock.monotonicNanos();
                     waiting = true;
