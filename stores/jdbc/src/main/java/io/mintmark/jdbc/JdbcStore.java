@@ -10,7 +10,7 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A registry in one table of PostgreSQL, MySQL or MariaDB. The first write creates the table.
+ * A registry in one table of PostgreSQL, MySQL or MariaDB. The first write creates the table, and a schema that is named.
  *
  * <pre>{@code
  * Mintmark.builder().store(JdbcStore.of(dataSource)).datacenter(0).open()
@@ -20,10 +20,15 @@ import org.jspecify.annotations.Nullable;
  * failover, but every call fails while the data source leads to another database or schema.
  */
 public final class JdbcStore implements Store {
-    static final String DEFAULT_TABLE = "mintmark_registry";
+    /** The table that is used unless another is named. */
+    public static final String DEFAULT_TABLE = "mintmark_registry";
 
     private final Database database;
     private final String table;
+
+    /** Empty unless the table's name has one. */
+    private final String schema;
+
     private final @Nullable LocationGuard location;
 
     /** For a URL, which says by itself where the registry is. */
@@ -40,6 +45,7 @@ public final class JdbcStore implements Store {
         this.database = new Database(connector, location != null ? location : session -> {});
         this.location = location;
         this.table = table;
+        this.schema = table.substring(0, Math.max(table.indexOf('.'), 0));
     }
 
     /** Uses the table {@code mintmark_registry}. The store keeps one of the source's connections until it is closed. */
@@ -118,10 +124,10 @@ public final class JdbcStore implements Store {
             case POSTGRESQL -> "SELECT (extract(epoch FROM pg_postmaster_start_time()) * 1000)::bigint, xmin" + anchor;
             case MYSQL -> {
                 // The name was checked, and is safe in a literal. Druid allows information_schema in no subquery.
-                int dot = table.indexOf('.');
                 yield "SELECT uuid_short() >> 24, unix_timestamp(max(create_time)) FROM information_schema.tables"
-                        + " WHERE table_schema = " + (dot < 0 ? "database()" : "'" + table.substring(0, dot) + "'")
-                        + " AND table_name = '" + table.substring(dot + 1) + "' HAVING EXISTS (SELECT name" + anchor
+                        + " WHERE table_schema = " + (schema.isEmpty() ? "database()" : "'" + schema + "'")
+                        + " AND table_name = '" + table.substring(table.indexOf('.') + 1)
+                        + "' HAVING EXISTS (SELECT name" + anchor
                         + ")";
             }
         };
@@ -147,14 +153,29 @@ public final class JdbcStore implements Store {
         try {
             return session.write(insert, key, value);
         } catch (SQLException e) {
-            require(e, Failure.NO_TABLE);
+            if (!lacksTable(e)) {
+                throw e;
+            }
         }
         try {
-            session.write(ddl(session));
+            createIfAbsent(session, ddl(session));
+        } catch (SQLException e) {
+            if (!lacksNamedSchema(e)) {
+                throw e;
+            }
+            // Only now, because this needs a further right, even if the schema exists.
+            createIfAbsent(session, schemaDdl());
+            createIfAbsent(session, ddl(session));
+        }
+        return session.write(insert, key, value);
+    }
+
+    private static void createIfAbsent(Session session, String ddl) throws SQLException, StoreException {
+        try {
+            session.write(ddl);
         } catch (SQLException e) {
             require(e, Failure.LOST_RACE); // PostgreSQL's IF NOT EXISTS does not cover a concurrent creation.
         }
-        return session.write(insert, key, value);
     }
 
     private <T> T onTable(T ifAbsent, Database.Work<T> work) throws StoreException {
@@ -162,16 +183,38 @@ public final class JdbcStore implements Store {
             try {
                 return work.run(session);
             } catch (SQLException e) {
-                if (Failure.of(e) == Failure.NO_TABLE) {
+                if (lacksTable(e)) {
                     return ifAbsent;
                 }
                 require(e, Failure.NO_PRIVILEGE);
                 throw StoreException.permanent(
-                        Failure.explain(e).getMessage() + "; have an administrator run: " + ddl(session)
-                                + "; GRANT SELECT, INSERT, UPDATE ON " + table + " TO <this user>;",
+                        Failure.explain(e).getMessage() + "; have an administrator run: "
+                                + administratorStatements(session),
                         e);
             }
         });
+    }
+
+    private boolean lacksTable(SQLException e) {
+        return Failure.of(e) == Failure.NO_TABLE || lacksNamedSchema(e);
+    }
+
+    private boolean lacksNamedSchema(SQLException e) {
+        return Failure.of(e) == Failure.NO_SCHEMA && !schema.isEmpty();
+    }
+
+    private String administratorStatements(Session session) {
+        String forTable = ddl(session) + "; GRANT SELECT, INSERT, UPDATE ON " + table + " TO <this user>;";
+        if (schema.isEmpty()) {
+            return forTable;
+        }
+        String usage =
+                session.dialect == Dialect.POSTGRESQL ? "GRANT USAGE ON SCHEMA " + schema + " TO <this user>; " : "";
+        return schemaDdl() + "; " + usage + forTable;
+    }
+
+    private String schemaDdl() {
+        return "CREATE SCHEMA IF NOT EXISTS " + schema;
     }
 
     private String ddl(Session session) {

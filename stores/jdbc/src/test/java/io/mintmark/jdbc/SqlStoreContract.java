@@ -70,6 +70,36 @@ abstract class SqlStoreContract extends ServerStoreContract {
     }
 
     @Test
+    void aNamedSchemaIsCreatedByTheFirstWrite() throws StoreException {
+        try (Store store = open("fresh.registry")) {
+            assertThat(store.list()).isEmpty();
+            assertThat(database.sql("SELECT schema_name FROM information_schema.schemata"))
+                    .doesNotContain("fresh");
+
+            assertThat(store.compareAndSet("node-1", null, "a")).isTrue();
+            assertThat(store.era("")).isNotEmpty();
+        }
+        assertThat(database.sql("SELECT content FROM fresh.registry")).contains("a");
+    }
+
+    @Test
+    void theStatementsPrintedForANamedSchemaAreAllThatItsUserNeeds() {
+        createUser("guest");
+        Mintmark.Builder box =
+                boxAt(database.jdbcUrl(database.port(), "guest") + "&password=s3cret%26100%25&table=granted.registry");
+
+        String message =
+                catchThrowableOfType(RegistryException.class, box::open).getMessage();
+        database.sql(message.substring(message.indexOf("CREATE SCHEMA IF"))
+                .replace("<this user>", "guest")
+                .split(";"));
+
+        try (Mintmark ids = box.open()) {
+            assertThat(ids.nextId()).isPositive();
+        }
+    }
+
+    @Test
     void aWrongPasswordStopsTheBoxAndIsNotShown() {
         createUser("forgetful");
 
