@@ -6,10 +6,14 @@ import io.mintmark.Mintmark;
 import io.mintmark.Refusal;
 import io.mintmark.Status;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What the health indicators of Boot 3 and Boot 4, whose classes differ, both say. */
 record HealthReport(String status, Map<String, Object> details) {
-    static HealthReport of(ManagedIds ids) {
+    static HealthReport of(@Nullable ManagedIds ids) {
+        if (ids == null) {
+            return new HealthReport("UP", Map.of()); // A test has replaced the bean with a mock.
+        }
         Mintmark box = ids.box();
         if (box == null) {
             return ofServers(ids);

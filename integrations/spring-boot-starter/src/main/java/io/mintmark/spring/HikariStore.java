@@ -18,17 +18,19 @@ final class HikariStore implements Store {
     private final Store store;
 
     /** With another kind of pool, the store keeps one of that pool's connections. */
-    static Store beside(DataSource source) {
+    static Store beside(DataSource source, String table) {
         try {
-            return source.isWrapperFor(HikariDataSource.class) ? new HikariStore(source) : JdbcStore.of(source);
+            return source.isWrapperFor(HikariDataSource.class)
+                    ? new HikariStore(source, table)
+                    : JdbcStore.of(source, table);
         } catch (SQLException e) {
             throw new SetUpException("cannot look into the DataSource: " + e.getMessage());
         }
     }
 
-    private HikariStore(DataSource application) {
+    private HikariStore(DataSource application, String table) {
         pool = new PrivatePools(application);
-        store = JdbcStore.of(pool);
+        store = JdbcStore.of(pool, table);
     }
 
     @Override

@@ -11,6 +11,7 @@ import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.DisposableBean;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.SmartLifecycle;
@@ -76,10 +77,16 @@ final class ManagedIds implements IdSource, SmartLifecycle, DisposableBean, Appl
         return source != null ? source.ids().nextIdAsync() : IdSource.super.nextIdAsync();
     }
 
-    /** The box that mints, or last did; null before the first, and if IDs come from servers. */
+    /** The box that mints, or last did; null before the first, and if IDs come from servers or are only for tests. */
     @Nullable
     Mintmark box() {
         return latestBox;
+    }
+
+    /** Also null if a test has replaced the bean with a mock. */
+    static @Nullable Mintmark boxOf(ObjectProvider<ManagedIds> bean) {
+        ManagedIds ids = bean.getIfAvailable();
+        return ids == null ? null : ids.box();
     }
 
     @Override
@@ -121,7 +128,8 @@ final class ManagedIds implements IdSource, SmartLifecycle, DisposableBean, Appl
         if (source == null) {
             return;
         }
-        Status last = source.ids() instanceof Mintmark box ? box.status() : null;
+        Mintmark box = source.box();
+        Status last = box != null ? box.status() : null;
         source.close();
         if (last != null && closing) {
             // The box's own line goes through java.util.logging, which the JVM's shutdown has silenced by now.
@@ -145,7 +153,7 @@ final class ManagedIds implements IdSource, SmartLifecycle, DisposableBean, Appl
 
     private IdSource acquire() {
         Sources.Open source = Objects.requireNonNullElseGet(open, sources::open);
-        latestBox = source.ids() instanceof Mintmark box ? box : null;
+        latestBox = source.box();
 
         open = source;
         return source.ids();

@@ -1,6 +1,7 @@
 package io.mintmark.spring;
 
 import io.mintmark.IdSource;
+import io.mintmark.Layout;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.availability.ApplicationAvailabilityAutoConfiguration;
@@ -12,6 +13,7 @@ import org.springframework.context.annotation.Bean;
 
 /** Provides an {@link IdSource}, unless the application has its own. */
 @AutoConfiguration(before = ApplicationAvailabilityAutoConfiguration.class)
+@ConditionalOnMintmarkEnabled
 @ConditionalOnMissingBean(IdSource.class)
 @EnableConfigurationProperties(MintmarkProperties.class)
 public final class MintmarkAutoConfiguration {
@@ -21,8 +23,14 @@ public final class MintmarkAutoConfiguration {
     }
 
     @Bean
+    @ConditionalOnMissingBean
+    Layout mintmarkLayout(MintmarkProperties properties) {
+        return properties.parsedLayout();
+    }
+
+    @Bean
     @ConditionalOnMissingBean(ApplicationAvailability.class)
     Readiness applicationAvailability(ObjectProvider<ManagedIds> ids) {
-        return new Readiness(ids::getObject);
+        return new Readiness(ids);
     }
 }

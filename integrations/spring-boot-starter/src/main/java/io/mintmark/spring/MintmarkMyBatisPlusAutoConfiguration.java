@@ -12,6 +12,7 @@ import org.springframework.context.annotation.Bean;
 @AutoConfiguration(
         after = MintmarkAutoConfiguration.class,
         beforeName = "com.baomidou.mybatisplus.autoconfigure.IdentifierGeneratorAutoConfiguration")
+@ConditionalOnMintmarkEnabled
 @ConditionalOnClass(IdentifierGenerator.class)
 public final class MintmarkMyBatisPlusAutoConfiguration {
     @Bean

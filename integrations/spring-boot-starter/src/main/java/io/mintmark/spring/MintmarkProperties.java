@@ -1,10 +1,12 @@
 package io.mintmark.spring;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.mintmark.Layout;
 import io.mintmark.Mintmark;
 import io.mintmark.client.MintmarkClient;
+import io.mintmark.jdbc.JdbcStore;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,9 +18,13 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * The properties under {@code mintmark}. Those left out have the defaults of the builders.
  *
+ * @param enabled Whether the starter is on. If it is off, there is no IdSource bean and MyBatis-Plus is left alone.
+ * @param testOnly Whether to use IDs that need no registry and are unique only within this JVM. Never for production.
  * @param standalone Whether this machine is the only one that mints, so that a registry in the user's files will do.
  * @param registry The registry that all instances share: "datasource" for the application's database, or a URL.
  * @param datasource The name of the DataSource bean that keeps the registry, if there are several or the main one routes.
+ * @param schema With "datasource", the schema of the registry's table. By default it is the connection's own.
+ * @param table With "datasource", the registry's table, "mintmark_registry" by default. Each table is a registry of its own.
  * @param servers URLs of running boxes to ask, in place of minting in this process.
  * @param datacenter Which half of the node ids to lease from, 0 or 1. It is 0 by default with "datasource" or a file.
  * @param nodeId The only node id to lease. By default any free one is.
@@ -35,9 +41,13 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  */
 @ConfigurationProperties("mintmark")
 record MintmarkProperties(
+        @DefaultValue("true") boolean enabled,
+        boolean testOnly,
         boolean standalone,
         @Nullable String registry,
         @Nullable String datasource,
+        @Nullable String schema,
+        @Nullable String table,
         @DefaultValue List<String> servers,
         @Nullable Integer datacenter,
         @Nullable Integer nodeId,
@@ -52,8 +62,8 @@ record MintmarkProperties(
         @Nullable Duration timeout,
         @Nullable Duration hedgeAfter) {
 
-    /** Checks that one source is named. A blank value counts as none, so that a profile can take one back. */
-    void requireOneSource() {
+    /** A blank value counts as none, so that a profile can take one back. */
+    List<String> namedSources() {
         List<String> named = new ArrayList<>();
         if (standalone) {
             named.add("mintmark.standalone");
@@ -64,6 +74,11 @@ record MintmarkProperties(
         if (isRemote()) {
             named.add("mintmark.servers");
         }
+        return named;
+    }
+
+    void requireOneSource() {
+        List<String> named = namedSources();
         if (named.size() != 1) {
             throw new SetUpException(
                     named.isEmpty()
@@ -75,7 +90,28 @@ record MintmarkProperties(
     /** The bean that is named. A blank value counts as none. */
     @Nullable
     String dataSourceName() {
-        return datasource == null || datasource.isBlank() ? null : datasource.strip();
+        return textOf(datasource);
+    }
+
+    /** The first property that is set although only "datasource" uses it, as NAME=VALUE, or null. */
+    @Nullable
+    String dataSourceSetting() {
+        if (textOf(datasource) != null) {
+            return "mintmark.datasource=" + datasource;
+        }
+        if (textOf(schema) != null) {
+            return "mintmark.schema=" + schema;
+        }
+        return textOf(table) != null ? "mintmark.table=" + table : null;
+    }
+
+    String qualifiedTable() {
+        String name = requireNonNullElse(textOf(table), JdbcStore.DEFAULT_TABLE);
+        return textOf(schema) == null ? name : textOf(schema) + "." + name;
+    }
+
+    Layout parsedLayout() {
+        return layout == null ? Layout.DEFAULT : Layout.parse(layout);
     }
 
     boolean isRemote() {
@@ -102,7 +138,7 @@ record MintmarkProperties(
         Optional.ofNullable(datacenter).ifPresent(builder::datacenter);
         Optional.ofNullable(nodeId).ifPresent(builder::nodeId);
         Optional.ofNullable(lanes).ifPresent(builder::lanes);
-        Optional.ofNullable(layout).map(Layout::parse).ifPresent(builder::layout);
+        builder.layout(parsedLayout());
         Optional.ofNullable(lease).ifPresent(builder::lease);
         Optional.ofNullable(maxClockStep).ifPresent(builder::maxClockStep);
         return builder;
@@ -116,6 +152,10 @@ record MintmarkProperties(
         Optional.ofNullable(timeout).ifPresent(builder::timeout);
         Optional.ofNullable(hedgeAfter).ifPresent(builder::hedgeAfter);
         return builder;
+    }
+
+    private static @Nullable String textOf(@Nullable String value) {
+        return value == null || value.isBlank() ? null : value.strip();
     }
 
     private boolean hasRegistry() {

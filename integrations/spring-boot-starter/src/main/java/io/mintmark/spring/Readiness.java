@@ -1,8 +1,8 @@
 package io.mintmark.spring;
 
 import io.mintmark.Mintmark;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.availability.ApplicationAvailabilityBean;
 import org.springframework.boot.availability.AvailabilityChangeEvent;
 import org.springframework.boot.availability.AvailabilityState;
@@ -13,9 +13,9 @@ import org.springframework.boot.availability.ReadinessState;
  * probe needs no health group to be set, and liveness is left alone.
  */
 final class Readiness extends ApplicationAvailabilityBean {
-    private final Supplier<ManagedIds> ids;
+    private final ObjectProvider<ManagedIds> ids;
 
-    Readiness(Supplier<ManagedIds> ids) {
+    Readiness(ObjectProvider<ManagedIds> ids) {
         this.ids = ids;
     }
 
@@ -25,7 +25,7 @@ final class Readiness extends ApplicationAvailabilityBean {
         if (last == null || last.getState() != ReadinessState.ACCEPTING_TRAFFIC) {
             return last;
         }
-        Mintmark box = ids.get().box();
+        Mintmark box = ManagedIds.boxOf(ids);
         return box == null || box.status().ready()
                 ? last
                 : new AvailabilityChangeEvent<>(box, type.cast(ReadinessState.REFUSING_TRAFFIC));

@@ -19,9 +19,10 @@ final class RegistryDataSource {
         String name = properties.dataSourceName();
         if (!properties.usesDataSource()) {
             // A profile for tests takes back only mintmark.registry, and has no registry that could be the wrong one.
-            if (name != null && !properties.standalone()) {
+            String unused = properties.dataSourceSetting();
+            if (unused != null && !properties.standalone()) {
                 throw new SetUpException(
-                        "mintmark.datasource=" + name + " has no effect, as the IDs come from elsewhere",
+                        unused + " has no effect, as the IDs come from elsewhere",
                         "Remove it, or set mintmark.registry=datasource.");
             }
             return null;

@@ -21,7 +21,7 @@ final class SetUpAnalyzer extends AbstractFailureAnalyzer<SetUpException> {
                     mintmark.servers=http://HOST:7410
                         running boxes are asked
                     mintmark.standalone=true
-                        this machine is the only one that mints, as in tests on an in-memory database\
+                        this machine is the only one that mints, as with an in-memory database\
                 """, cause);
     }
 }

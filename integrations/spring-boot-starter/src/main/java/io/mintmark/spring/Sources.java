@@ -4,10 +4,12 @@ import io.mintmark.Alarm;
 import io.mintmark.IdSource;
 import io.mintmark.Mintmark;
 import io.mintmark.RegistryException;
+import io.mintmark.TestOnlyIdSource;
 import io.mintmark.client.MintmarkClient;
 import io.mintmark.jdbc.JdbcStore;
 import java.util.function.Consumer;
 import javax.sql.DataSource;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.util.ClassUtils;
@@ -19,6 +21,12 @@ final class Sources {
 
     /** A source, and the way to let go of all that it holds. */
     record Open(IdSource ids, Runnable closer) implements AutoCloseable {
+        /** Null unless this process mints under a lease. */
+        @Nullable
+        Mintmark box() {
+            return ids instanceof ClockStepRetry retrying ? retrying.box() : null;
+        }
+
         @Override
         public void close() {
             closer.run();
@@ -26,28 +34,37 @@ final class Sources {
     }
 
     private final MintmarkProperties properties;
+    private final boolean testOnly;
     private final @Nullable DataSource database;
     private final Consumer<Alarm> alarms;
 
     Sources(MintmarkProperties properties, ConfigurableListableBeanFactory beans, Consumer<Alarm> alarms) {
-        properties.requireOneSource();
+        this.testOnly = TestRun.usesTestOnlySource(properties, beans);
+        if (!testOnly) {
+            properties.requireOneSource();
+        }
         this.properties = properties;
-        this.database = RegistryDataSource.choose(properties, beans);
+        this.database = testOnly ? null : RegistryDataSource.choose(properties, beans);
         this.alarms = alarms;
     }
 
     Open open() {
         try {
+            if (testOnly) {
+                LogFactory.getLog("io.mintmark").warn("using IDs for tests, which are unique only within this JVM");
+                return new Open(new TestOnlyIdSource(properties.parsedLayout()), () -> {});
+            }
             if (properties.isRemote()) {
                 MintmarkClient client = properties.client().build();
                 return new Open(client, client::close);
             }
             Mintmark.Builder builder = properties.box().onAlarm(alarms);
             if (database != null) {
-                builder.store(HIKARI ? HikariStore.beside(database) : JdbcStore.of(database));
+                String table = properties.qualifiedTable();
+                builder.store(HIKARI ? HikariStore.beside(database, table) : JdbcStore.of(database, table));
             }
             Mintmark box = builder.open();
-            return new Open(box, box::close);
+            return new Open(new ClockStepRetry(box), box::close);
         } catch (IllegalArgumentException | IllegalStateException | RegistryException e) {
             throw new SetUpException(String.valueOf(e.getMessage()));
         }

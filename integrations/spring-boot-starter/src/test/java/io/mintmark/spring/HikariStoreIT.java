@@ -33,7 +33,7 @@ class HikariStoreIT {
     void aNewPasswordOfThePoolIsUsedAndAFailedLoginIsShown() throws StoreException {
         try (HikariDataSource pool = connected(new HikariDataSource())) {
             pool.setPassword(changePassword("first-secret"));
-            try (Store store = HikariStore.beside(pool)) {
+            try (Store store = HikariStore.beside(pool, "ids")) {
                 store.list();
                 pool.setPassword(changePassword("second-secret"));
                 store.list();
@@ -57,7 +57,7 @@ class HikariStoreIT {
             }
         };
         try (HikariDataSource pool = connected(supplying);
-                Store store = HikariStore.beside(pool)) {
+                Store store = HikariStore.beside(pool, "ids")) {
             store.list();
             password.set(changePassword("second-secret"));
             assertThat(store.list()).isEmpty();
@@ -70,7 +70,7 @@ class HikariStoreIT {
         DriverManager.setLoginTimeout(77);
         try (HikariDataSource pool = connected(new HikariDataSource())) {
             pool.setPassword(changePassword("first-secret"));
-            try (Store store = HikariStore.beside(pool)) {
+            try (Store store = HikariStore.beside(pool, "ids")) {
                 store.list();
                 assertThat(DriverManager.getLoginTimeout()).isEqualTo(77);
             }
