@@ -38,6 +38,10 @@
     <module>examples/orders</module>
     <module>testing/system</module>
     <module>testing/spring-boot4</module>
+    <module>testing/applications</module>
+    <module>testing/applications/boot3</module>
+    <module>testing/applications/boot4</module>
+    <module>testing/recipes</module>
     <module>testing/benchmarks/driver</module>
     <module>testing/benchmarks/stand-in</module>
     <module>testing/benchmarks/inserts</module>
