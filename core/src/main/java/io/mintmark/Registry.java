@@ -1,7 +1,9 @@
 package io.mintmark;
 
+import io.mintmark.internal.admin.BackfillSetup;
 import io.mintmark.internal.admin.Init;
 import io.mintmark.internal.admin.Move;
+import io.mintmark.internal.admin.Pasts;
 import io.mintmark.internal.admin.Records;
 import io.mintmark.internal.admin.RegistryReader;
 import io.mintmark.internal.admin.Repairs;
@@ -388,6 +390,34 @@ public final class Registry implements AutoCloseable {
             new Reservations(records, records.state().header(), random).undo(nodeIds);
             return records.describe();
         });
+    }
+
+    /**
+     * Begins a backfill of rows that are older than the registry. The registry knows its birth if {@link #init} made it,
+     * or it began as a file registry; for any other, use {@link #backfill(Instant, boolean)}.
+     */
+    public Backfill backfill() {
+        return backfill(null, false);
+    }
+
+    /**
+     * Begins a backfill, and so uses up the past of one node id. It waits until a registry that was just created has
+     * settled. The layout is the registry's, and so is the data centre if it serves only one.
+     *
+     * @param before your word that no box of the data centre had ever run before this time, which then becomes a floor
+     *     for all boxes; or null for the registry's birth
+     * @param ignoreAbove your word that the IDs up to the bound of {@link #initAbove} never meet those of this backfill
+     * @throws InvalidOptionException if {@code before} is needed, or the registry shows that it is wrong
+     */
+    public Backfill backfill(@Nullable Instant before, boolean ignoreAbove) {
+        Pasts.Past past = call(() -> new BackfillSetup(records, init, options, random).run(before, ignoreAbove));
+        return new Backfill(
+                past,
+                random.nextLong(),
+                () -> call(() -> {
+                    new Pasts(records, random).giveBack(past);
+                    return past;
+                }));
     }
 
     /** Checks the store and the registry in it. A problem is a check that does not hold, and not an exception. */

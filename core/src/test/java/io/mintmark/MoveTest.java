@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Moves between stores in memory. Of the 32 node ids, 1 is held, 2 released, 3 run out, and 4 reserved. */
 class MoveTest {
     private static final Layout LAYOUT = Layout.parse("time=41,node=5,sequence=4,epoch=2020-01-01T00:00:00Z");
-    private static final Map<Integer, Long> BOUNDS = Map.of(1, T + 30_000, 2, T + 5, 3, T - 9, 4, 0L);
+    private static final Map<Integer, Long> BOUNDS = Map.of(1, T + 30_000, 2, T + 5, 3, T - 1, 4, 0L);
 
     private final ManualClock clock = new ManualClock();
     private final MemoryStore old = new MemoryStore(clock::wallMillis);
@@ -98,8 +98,8 @@ class MoveTest {
             }
         }
         assertThat(killedRuns)
-                .as("a block, a hand-over in two writes, and five more")
-                .isEqualTo(3 * 32 + 5);
+                .as("a block, a hand-over in two writes, a reserved past, and five more")
+                .isEqualTo(3 * 32 + 1 + 5);
     }
 
     @Test

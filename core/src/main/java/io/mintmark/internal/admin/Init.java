@@ -72,7 +72,7 @@ public final class Init {
         return records.describe();
     }
 
-    private RegistryState setUp(LeaseConfig config, long floorMillis) {
+    RegistryState setUp(LeaseConfig config, long floorMillis) {
         return new RegistrySetup(config, floorMillis, clock, random).run(request -> request.sendTo(store));
     }
 
@@ -105,7 +105,7 @@ public final class Init {
                     if (!record.isReserved()) {
                         throw new RegistryException(
                                 "node id " + nodeId + " of data centre " + datacenter
-                                        + " has been leased here. If that "
+                                        + " has been leased or backfilled here. If that "
                                         + "data centre has another registry too, stop the boxes that use this one, and audit their IDs");
                     }
                 });

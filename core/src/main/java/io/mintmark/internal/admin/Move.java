@@ -187,6 +187,7 @@ public final class Move {
             throw new RegistryException(
                     "its store was restarted, failed over or restored during the move; run this again");
         }
+        new Pasts(source, random).copyTo(target, nodeId);
         // The floor covers a holder that the source forgot before its last fence.
         target.store()
                 .compareAndSet(

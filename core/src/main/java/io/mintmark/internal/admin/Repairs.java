@@ -50,14 +50,17 @@ public final class Repairs {
         if (isFarAhead(registry.fence().floorMillis())) {
             records.updateFence(fence -> fence.withFloor(storeMillis));
         }
+        if (isFarAhead(registry.fence().birthMillis())) {
+            records.updateFence(fence -> fence.withBirth(storeMillis));
+        }
         return fixed;
     }
 
     private List<Repair> plan() {
         List<Repair> plan = new ArrayList<>();
         Header header = registry.header();
-        if (isFarAhead(registry.floorMillis())) {
-            String problem = "no box may mint before " + Instant.ofEpochMilli(registry.floorMillis());
+        if (isFarAhead(registry.grantFloorMillis())) {
+            String problem = "no box may mint before " + Instant.ofEpochMilli(registry.grantFloorMillis());
             plan.add(new Repair(
                     new Damage(new Results.Damage(Header.KEY, problem, REPEATS + "restart the boxes afterwards")),
                     header.encode(),

@@ -52,7 +52,14 @@ public record Reservations(Records records, Header header, RandomGenerator rando
             apply(change, nodeId, listing.get(LeaseRecord.key(nodeId)));
         }
         for (int nodeId : nodeIds) {
-            records.update(LeaseRecord.key(nodeId), stored -> apply(change, nodeId, stored));
+            records.update(LeaseRecord.key(nodeId), stored -> {
+                String next = apply(change, nodeId, stored);
+                // Also before an undo, since a release that knows no backfill may have made the reservation.
+                if (next != null) {
+                    new Pasts(records, random).markReserved(nodeId);
+                }
+                return next;
+            });
         }
     }
 

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param untilMillis every forgotten grant has ended by then
  * @param floorMillis no grant covers this millisecond or an earlier one, not even that of a spare id
  * @param createdMillis when the header was written, or 0 if it is older than any fence
+ * @param birthMillis no grant has ever covered this millisecond or an earlier one, and none will; 0 if that is not known
  * @param token random for each mark
  */
 public record Fence(
@@ -26,6 +27,7 @@ public record Fence(
         long untilMillis,
         long floorMillis,
         long createdMillis,
+        long birthMillis,
         Move move,
         long token) {
     public static final String KEY = "fence";
@@ -38,7 +40,7 @@ public record Fence(
     private static final Pattern TEXT = Pattern.compile("era=(" + ERA + ") cause=("
             + Stream.of(Cause.values()).map(Cause::toString).collect(Collectors.joining("|"))
             + ") from=(-1|\\d{1,18}) until=(\\d{1,18}) floor=(\\d{1,18}) created=(\\d{1,18})"
-            + " move=(none|source|target|closed):([0-9a-f]{16}) token=([0-9a-f]{16})");
+            + "(?: birth=([1-9]\\d{0,17}))? move=(none|source|target|closed):([0-9a-f]{16}) token=([0-9a-f]{16})");
 
     /** This store's part in a move of the registry. */
     public enum Role {
@@ -91,15 +93,17 @@ public record Fence(
                         Long.parseLong(fields.group(4)),
                         Long.parseLong(fields.group(5)),
                         Long.parseLong(fields.group(6)),
+                        fields.group(7) == null ? 0 : Long.parseLong(fields.group(7)),
                         new Move(
-                                Role.valueOf(fields.group(7).toUpperCase(Locale.ROOT)),
-                                HexFormat.fromHexDigitsToLong(fields.group(8))),
-                        HexFormat.fromHexDigitsToLong(fields.group(9)));
+                                Role.valueOf(fields.group(8).toUpperCase(Locale.ROOT)),
+                                HexFormat.fromHexDigitsToLong(fields.group(9))),
+                        HexFormat.fromHexDigitsToLong(fields.group(10)));
     }
 
     public String encode() {
         return "era=" + era + " cause=" + cause + " from=" + fromMillis + " until=" + untilMillis + " floor="
-                + floorMillis + " created=" + createdMillis + " move="
+                + floorMillis + " created=" + createdMillis + (birthMillis == 0 ? "" : " birth=" + birthMillis)
+                + " move="
                 + move.role.name().toLowerCase(Locale.ROOT) + ":"
                 + HexFormat.of().toHexDigits(move.id) + " token="
                 + HexFormat.of().toHexDigits(token);
@@ -119,23 +123,32 @@ public record Fence(
     /** Dates the mark. It never ends before the fence that it replaced. */
     Fence dated(long storeMillis, Header header) {
         long settledMillis = Math.max(untilMillis, storeMillis + lengthMillis(header));
-        return new Fence(era, cause, storeMillis, settledMillis, floorMillis, createdMillis, move, token);
+        return new Fence(era, cause, storeMillis, settledMillis, floorMillis, createdMillis, birthMillis, move, token);
     }
 
     /** Dates the mark of a store that is known to have forgotten nothing. */
     Fence settled() {
-        return new Fence(era, cause, 0, 0, floorMillis, createdMillis, move, token);
+        return new Fence(era, cause, 0, 0, floorMillis, createdMillis, birthMillis, move, token);
     }
 
     public Fence withFloor(long millis) {
-        return new Fence(era, cause, fromMillis, untilMillis, millis, createdMillis, move, token);
+        return new Fence(era, cause, fromMillis, untilMillis, millis, createdMillis, birthMillis, move, token);
+    }
+
+    public Fence withBirth(long millis) {
+        return new Fence(era, cause, fromMillis, untilMillis, floorMillis, createdMillis, millis, move, token);
+    }
+
+    /** For a registry that turns out to be older than it knew: IDs may exist up to the birth, which stays a floor. */
+    Fence withoutBirth() {
+        return withFloor(Math.max(floorMillis, birthMillis)).withBirth(0);
     }
 
     public Fence withMove(Move next) {
-        return new Fence(era, cause, fromMillis, untilMillis, floorMillis, createdMillis, next, token);
+        return new Fence(era, cause, fromMillis, untilMillis, floorMillis, createdMillis, birthMillis, next, token);
     }
 
     public Fence inEra(String other) {
-        return new Fence(other, cause, fromMillis, untilMillis, floorMillis, createdMillis, move, token);
+        return new Fence(other, cause, fromMillis, untilMillis, floorMillis, createdMillis, birthMillis, move, token);
     }
 }

@@ -7,6 +7,7 @@ import io.mintmark.Settling;
 import io.mintmark.internal.lease.Fence.Cause;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,7 @@ final class Fencer {
 
     private final Context context;
     private final LeaseConfig config;
+    private final boolean forOperator;
 
     // A box fences once for each era. Otherwise a proxy in front of several servers would keep it fencing for ever.
     private final Deque<String> fencedEras = new ArrayDeque<>();
@@ -31,9 +33,11 @@ final class Fencer {
     private long knownAtMillis;
     private long lostAfterMillis = NEVER;
 
-    Fencer(Context context) {
+    /** An operator, unlike a box, is trusted to know that an empty store is new. */
+    Fencer(Context context, boolean forOperator) {
         this.context = context;
         this.config = context.config;
+        this.forOperator = forOperator;
     }
 
     /** The registry when it was last found in order, or null before that. */
@@ -70,8 +74,11 @@ final class Fencer {
             requireOwn(found);
         }
         Cause cause = causeToFence(snapshot);
-        if (cause != null) {
-            mark(snapshot, found, cause, takeSnapshot);
+        if (cause == Cause.CREATED && (forOperator || assumesNew())) {
+            context.store.list(listing -> mark(snapshot, null, cause, birthMillis(snapshot, listing), takeSnapshot));
+            return true;
+        } else if (cause != null) {
+            mark(snapshot, found, cause, found == null ? 0 : found.fence().birthMillis(), takeSnapshot);
             return true;
         }
         noteFenced(snapshot.era());
@@ -79,6 +86,9 @@ final class Fencer {
         boolean disputed = snapshot.clock().isDisputed(config.leaseMillis());
         if (disputed && !fence.isDated()) {
             return false;
+        } else if (hasFalseBirth(fence)) {
+            context.store.swap(
+                    Fence.KEY, snapshot.fenceText(), fence.withoutBirth().encode(), done -> takeSnapshot.run());
         } else if (found == null) {
             createHeader(snapshot, fence, takeSnapshot);
         } else if (!found.header().equals(restored(found))) {
@@ -90,7 +100,7 @@ final class Fencer {
                     : fence.dated(snapshot.clock().storeMillis(), found.header());
             context.store.swap(Fence.KEY, snapshot.fenceText(), dated.encode(), done -> takeSnapshot.run());
         } else if (isTooShort(fence)) {
-            mark(snapshot, found, Cause.LOST_WRITE, takeSnapshot);
+            mark(snapshot, found, Cause.LOST_WRITE, fence.birthMillis(), takeSnapshot);
         } else {
             accept(found, snapshot);
             return false;
@@ -134,22 +144,39 @@ final class Fencer {
 
     /** Having known a registry here, a box knows that the store is not new, whatever it was told to assume. */
     private boolean isKnownNew(Fence fence) {
-        return fence.cause() == Cause.CREATED
-                && known == null
-                && (config.ifEmpty() == LeaseConfig.IfEmpty.ASSUME_NEW || config.localStore());
+        return fence.cause() == Cause.CREATED && known == null && assumesNew();
     }
 
-    private void mark(Snapshot snapshot, @Nullable RegistryState found, Cause cause, Runnable takeSnapshot) {
+    private boolean assumesNew() {
+        return config.ifEmpty() == LeaseConfig.IfEmpty.ASSUME_NEW || config.localStore();
+    }
+
+    /** Just before both clocks, so that the first box need not wait. A store that has a lease in it is not new. */
+    private static long birthMillis(Snapshot snapshot, Map<String, String> listing) {
+        ClockReading clock = snapshot.clock();
+        return LeaseRecord.parseAll(listing).records().isEmpty()
+                ? Math.min(clock.storeMillis(), clock.now().wallMillis()) - 1
+                : 0;
+    }
+
+    /** Whoever wrote it took the store for new, and this box knew an earlier registry there. */
+    private boolean hasFalseBirth(Fence fence) {
+        return known != null
+                && fence.birthMillis() != 0
+                && fence.createdMillis() != known.fence().createdMillis();
+    }
+
+    private void mark(
+            Snapshot snapshot, @Nullable RegistryState found, Cause cause, long birthMillis, Runnable takeSnapshot) {
         Fence old = found != null ? found.fence() : snapshot.fence();
         Fence mark = new Fence(
                 snapshot.era(),
                 found != null && isNewerThanLastSnapshot(found) ? Cause.WIPED : cause,
                 Fence.UNDATED,
                 old == null || cause == Cause.MISDATED ? 0 : old.untilMillis(),
-                Math.max(
-                        old == null ? 0 : old.floorMillis(),
-                        known == null ? 0 : known.fence().floorMillis()),
+                Math.max(floorToKeep(old, birthMillis), floorToKeep(known == null ? null : known.fence(), birthMillis)),
                 found != null ? found.fence().createdMillis() : snapshot.clock().storeMillis(),
+                birthMillis,
                 old == null ? Fence.Move.NONE : old.move(),
                 context.random.nextLong());
         context.store.swap(Fence.KEY, snapshot.fenceText(), mark.encode(), done -> {
@@ -158,6 +185,13 @@ final class Fencer {
             }
             takeSnapshot.run();
         });
+    }
+
+    /** If the store has lost a birth, it has also lost the backfills that gave IDs up to it. */
+    private static long floorToKeep(@Nullable Fence earlier, long birthMillis) {
+        return earlier == null
+                ? 0
+                : (earlier.birthMillis() > birthMillis ? earlier.withoutBirth() : earlier).floorMillis();
     }
 
     private void noteFenced(String era) {
@@ -175,7 +209,8 @@ final class Fencer {
                 ? Header.first(config, context.random.nextLong())
                 : known.header().admitting(config);
         // For the boxes that know no fence.
-        long notBeforeMillis = isKnownNew(fence) ? 0 : snapshot.clock().storeMillis() + fence.lengthMillis(header);
+        long notBeforeMillis =
+                isKnownNew(fence) ? fence.birthMillis() : snapshot.clock().storeMillis() + fence.lengthMillis(header);
         context.store.swap(
                 Header.KEY, null, header.startingAfter(notBeforeMillis).encode(), done -> {
                     if (done) {

@@ -67,7 +67,7 @@ final class LeaseMachine {
         this.context = context;
         this.config = context.config;
         this.laneCount = laneCount;
-        this.fencer = new Fencer(context);
+        this.fencer = new Fencer(context, false);
         this.lanes = new Lanes(context, fencer, this::gateIsOpen);
         this.nextRoundNanos = context.now().monotonicNanos();
     }

@@ -69,7 +69,7 @@ public record LeaseRecord(long mintUntilMillis, String holder, long token) {
         return record;
     }
 
-    static @Nullable LeaseRecord parseOrNull(String text) {
+    public static @Nullable LeaseRecord parseOrNull(String text) {
         Matcher fields = TEXT.matcher(text);
         return fields.matches()
                 ? new LeaseRecord(

@@ -27,7 +27,7 @@ public final class RegistrySetup {
 
     public RegistrySetup(LeaseConfig config, long floorMillis, Clock clock, RandomGenerator random) {
         this.context = new Context(config, clock, random, SILENT);
-        this.fencer = new Fencer(context);
+        this.fencer = new Fencer(context, true);
         this.floorMillis = floorMillis;
     }
 

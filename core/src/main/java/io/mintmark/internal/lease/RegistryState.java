@@ -16,25 +16,32 @@ public record RegistryState(Header header, Fence fence) {
                 header,
                 fence != null
                         ? fence
-                        : new Fence("", Fence.Cause.UNCHECKED, 0, 0, header.notBeforeMillis(), 0, Fence.Move.NONE, 0));
+                        : new Fence(
+                                "", Fence.Cause.UNCHECKED, 0, 0, header.notBeforeMillis(), 0, 0, Fence.Move.NONE, 0));
     }
 
-    /** No new grant covers this millisecond or an earlier one. */
+    /** Other IDs may exist up to this millisecond, as after {@code init --above}, so no new grant covers it. */
     public long floorMillis() {
-        // Up to the fence's end, notBefore is a settling time for boxes that know no fence. Beyond it, it is a floor.
-        return header.notBeforeMillis() > fence.untilMillis()
+        // Up to the fence's end, notBefore is a settling time for boxes that know no fence, or the birth. Beyond both,
+        // it is a floor.
+        return header.notBeforeMillis() > Math.max(fence.untilMillis(), fence.birthMillis())
                 ? Math.max(fence.floorMillis(), header.notBeforeMillis())
                 : fence.floorMillis();
     }
 
+    /** No new grant covers this millisecond or an earlier one. */
+    public long grantFloorMillis() {
+        return Math.max(floorMillis(), fence.birthMillis());
+    }
+
     /** The floor for every claim but that of a spare id while the registry settles. */
     public long settledFloorMillis() {
-        return Math.max(floorMillis(), fence.untilMillis());
+        return Math.max(grantFloorMillis(), fence.untilMillis());
     }
 
     /** A little before the fence, so that a box whose clock is behind the store's mints at once. */
     long spareFloorMillis() {
-        return Math.max(floorMillis(), fence.fromMillis() - ClockGate.toleranceMillis(coveredLeaseMillis()));
+        return Math.max(grantFloorMillis(), fence.fromMillis() - ClockGate.toleranceMillis(coveredLeaseMillis()));
     }
 
     /** A spare id's grant ends by then, so no forgotten one reaches into the next fence. */

@@ -160,17 +160,20 @@ public final class Mint {
             long lowest = ((nowMillis - epochMillis) << timeShift) | ((long) grant.nodeId() << sequenceBits);
             if (lowest > last && grant.covers(nowMillis)) {
                 boolean busy = usedUp && nowMillis - lastMillis <= 1;
-                return busy ? lowest : lowest + scatter(nowMillis);
+                return busy ? lowest : lowest + scatter(nowMillis, salt, sequenceMask);
             }
         }
         return NONE;
     }
 
     /** A start in the first quarter of the sequence. From 0, a quiet box's IDs would all fall on one shard. */
-    private long scatter(long millis) {
-        long hash = (millis + salt) * 0x9E3779B97F4A7C15L;
-        hash = (hash ^ (hash >>> 32)) * 0x9E3779B97F4A7C15L;
-        return (hash >>> 32) & (sequenceMask >> 2);
+    static long scatter(long millis, long salt, long sequenceMask) {
+        return (hash(millis + salt) >>> 32) & (sequenceMask >> 2);
+    }
+
+    static long hash(long value) {
+        long hash = value * 0x9E3779B97F4A7C15L;
+        return (hash ^ (hash >>> 32)) * 0x9E3779B97F4A7C15L;
     }
 
     private long millisOf(long last) {

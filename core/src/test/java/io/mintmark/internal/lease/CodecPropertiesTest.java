@@ -53,8 +53,8 @@ class CodecPropertiesTest {
             @ForAll @LongRange(min = -1, max = 1L << 50) long fromMillis,
             @ForAll long token,
             @ForAll @IntRange(max = 999) int cut) {
-        Fence fence =
-                new Fence("1798.5/=7", cause, fromMillis, fromMillis + 1, 3, 4, new Fence.Move(role, ~token), token);
+        Fence fence = new Fence(
+                "1798.5/=7", cause, fromMillis, fromMillis + 1, 3, 4, token & 1, new Fence.Move(role, ~token), token);
         assertThat(Fence.parse(fence.encode())).isEqualTo(fence);
         assertThat(Fence.parse(fence.encode().substring(0, cut % fence.encode().length())))
                 .isNull();

@@ -37,6 +37,7 @@ class ForgettingTest extends LeaseFixture {
 
     @Test
     void aNewcomerInANewEraGetsASpareIdAtOnceAndMovesOnWithNoRefusal() {
+        backup.replaceAll((key, value) -> value.replace("=" + (T - 1), "=" + (T - 60_000))); // An earlier birth.
         restore(backup);
         Rig newcomer = start(config(null), 3);
         int spare = newcomer.nodeId();
@@ -132,8 +133,8 @@ class ForgettingTest extends LeaseFixture {
         restore(older);
         store.era = era;
         live(5000);
-        assertThat(survivor.grant()).isEqualTo(new Grant(1, 0, T + 60_000));
-        assertThat(other.grant()).isEqualTo(new Grant(2, 0, T + 60_000));
+        assertThat(survivor.grant()).isEqualTo(new Grant(1, T - 1, T + 60_000));
+        assertThat(other.grant()).isEqualTo(new Grant(2, T - 1, T + 60_000));
         assertThat(record(2).mintUntilMillis()).isEqualTo(T + 60_000);
         assertThat(boxes).allSatisfy(box -> assertThat(box.alarms).containsExactly(Kind.RECORD_WENT_BACKWARDS));
         assertThat(survivor.alarmMessages.get(0)).contains("is gone", "lost a confirmed write");

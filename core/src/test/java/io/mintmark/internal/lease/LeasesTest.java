@@ -38,7 +38,7 @@ class LeasesTest extends LeaseFixture {
         assertThat(box.run()).isEqualTo(SNAPSHOT);
         assertThat(box.view())
                 .extracting(Leases.View::held, Leases.View::lastFailure, Leases.View::attempted)
-                .containsExactly(List.of(new Grant(1, 0, T + 30_000)), null, true);
+                .containsExactly(List.of(new Grant(1, T - 1, T + 30_000)), null, true);
         assertThat(box.log)
                 .containsExactly(
                         "created registry " + header().registryId(),
@@ -65,10 +65,10 @@ class LeasesTest extends LeaseFixture {
         assertThat(box.run()).isEmpty();
         pass(1);
         Leases.Call renewal = box.beforeWrite();
-        assertThat(box.view().held()).containsExactly(new Grant(1, 0, T + 30_000));
+        assertThat(box.view().held()).containsExactly(new Grant(1, T - 1, T + 30_000));
         box.make(renewal);
         assertThat(box.run()).isEqualTo(SNAPSHOT);
-        assertThat(box.view().held()).containsExactly(new Grant(1, 0, T + 40_000));
+        assertThat(box.view().held()).containsExactly(new Grant(1, T - 1, T + 40_000));
         assertThat(box.millisUntilDue()).isEqualTo(10_000);
     }
 
@@ -129,10 +129,10 @@ class LeasesTest extends LeaseFixture {
         box.landUnanswered(box.beforeWrite());
         pass(250);
         Leases.Call next = box.beforeWrite();
-        assertThat(box.view().held()).containsExactly(new Grant(1, 0, T + 30_000));
+        assertThat(box.view().held()).containsExactly(new Grant(1, T - 1, T + 30_000));
         box.make(next);
         box.run();
-        assertThat(box.view().held()).containsExactly(new Grant(1, 0, T + 40_250));
+        assertThat(box.view().held()).containsExactly(new Grant(1, T - 1, T + 40_250));
     }
 
     @Test
@@ -399,6 +399,7 @@ class LeasesTest extends LeaseFixture {
 
     @Test
     void aClockThatJumpsInTheMiddleOfAClaimSendsNoWrite() {
+        box.make(box.before(request -> request instanceof Request.Swap)); // Past the listing that dates the birth.
         Leases.Call listing = box.before(request -> request instanceof Request.ListAll);
         box.clock.step(3_600_000);
         box.make(listing);

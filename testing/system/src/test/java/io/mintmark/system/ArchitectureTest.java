@@ -33,7 +33,7 @@ class ArchitectureTest {
             "are entry points of the API",
             type -> type.getPackageName().equals("io.mintmark")
                     && (type.isAssignableTo(AutoCloseable.class)
-                            || type.getSimpleName().equals("Builder")));
+                            || type.getSimpleName().matches("Builder|Backfill")));
 
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
