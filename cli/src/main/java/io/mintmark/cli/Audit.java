@@ -8,11 +8,9 @@ import io.mintmark.cli.export.AuditStats;
 import io.mintmark.cli.export.IdColumn;
 import io.mintmark.server.service.ExplainedId;
 import io.mintmark.server.service.Json;
-import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -26,9 +24,6 @@ import picocli.CommandLine.Parameters;
                 "Checks exported IDs for duplicates, and shows which node ids made them. Exits with 1 if it finds a duplicate.")
 final class Audit extends Subcommand implements IdColumn.Listener {
     private static final int DUPLICATES = 1;
-    private static final int MAX_ERRORS_SHOWN = 100;
-    private static final long PROGRESS_BYTES = 16 << 20;
-    private static final String ERASE_LINE = "\r\033[K";
 
     @Parameters(
             paramLabel = "FILE",
@@ -45,7 +40,6 @@ final class Audit extends Subcommand implements IdColumn.Listener {
     private @Nullable AuditStats stats;
     private String file = "";
     private long invalid;
-    private long shownBytes;
 
     @Override
     int run(Main streams) throws IOException {
@@ -55,13 +49,12 @@ final class Audit extends Subcommand implements IdColumn.Listener {
         try {
             for (String each : files) {
                 file = each;
-                shownBytes = 0;
-                input.read(each, streams, this, bytesRead -> showProgress(bytesRead, all.ids()));
+                input.read(each, streams, this, new Progress(streams.err, each, "IDs", all::ids, false));
             }
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(file + ": " + e.getMessage(), e);
         } finally {
-            onTerminal("");
+            Progress.erase(streams.err);
         }
         AuditStats.Report report = all.report();
         if (json) {
@@ -83,29 +76,7 @@ final class Audit extends Subcommand implements IdColumn.Listener {
 
     @Override
     public void bad(String problem, long line) {
-        if (++invalid <= MAX_ERRORS_SHOWN) {
-            onTerminal("");
-            streams()
-                    .err
-                    .println("mintmark: " + file + ": line " + line + ": " + problem
-                            + (invalid == MAX_ERRORS_SHOWN ? " (further ones are only counted)" : ""));
-        }
-    }
-
-    private void showProgress(long bytesRead, long ids) {
-        if (bytesRead - shownBytes >= PROGRESS_BYTES) {
-            shownBytes = bytesRead;
-            long size = new File(file).length();
-            onTerminal(String.format(Locale.ROOT, "%,d IDs read", ids)
-                    + (size == 0 ? "" : ", " + 100 * bytesRead / size + "% of " + file));
-        }
-    }
-
-    /** The launcher says whether standard error is a terminal; Java cannot tell. */
-    private void onTerminal(String progress) {
-        if (Boolean.getBoolean("mintmark.terminal")) {
-            streams().err.append(ERASE_LINE).append(progress).flush();
-        }
+        Progress.reportBadRow(streams().err, file, line, problem, ++invalid);
     }
 
     private void print(AuditStats.Report report, Output out) throws IOException {

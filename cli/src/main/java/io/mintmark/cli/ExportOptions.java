@@ -31,7 +31,13 @@ final class ExportOptions extends LayoutOption {
 
     /** Reads a file, or standard input if it is named {@code -}. */
     void read(String file, Main streams, IdColumn.Listener listener, Pause pause) throws IOException {
-        try (InputStream in = new FilterInputStream(file.equals("-") ? streams.in : open(file)) {
+        try (InputStream in = open(file, streams, pause)) {
+            IdColumn.read(in, column, format, listener);
+        }
+    }
+
+    static InputStream open(String file, Main streams, Pause pause) {
+        return new FilterInputStream(file.equals("-") ? streams.in : open(file)) {
             private long bytesRead;
 
             @Override
@@ -41,9 +47,7 @@ final class ExportOptions extends LayoutOption {
                 bytesRead += Math.max(count, 0);
                 return count;
             }
-        }) {
-            IdColumn.read(in, column, format, listener);
-        }
+        };
     }
 
     private static InputStream open(String file) {

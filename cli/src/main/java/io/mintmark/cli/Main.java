@@ -30,6 +30,7 @@ import picocli.CommandLine.ParameterException;
             Decode.class,
             Range.class,
             Audit.class,
+            BackfillCommand.class,
             Init.class,
             Nodes.class,
             Reserve.class,

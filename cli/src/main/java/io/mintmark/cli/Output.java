@@ -31,14 +31,18 @@ final class Output {
     }
 
     void flush() throws IOException {
+        byte[] bytes = lines.toString().getBytes(UTF_8);
+        lines.setLength(0);
+        write(bytes, bytes.length);
+    }
+
+    void write(byte[] bytes, int count) throws IOException {
         try {
-            stream.write(lines.toString().getBytes(UTF_8));
+            stream.write(bytes, 0, count);
         } catch (IOException e) {
             throw "Broken pipe".equals(e.getMessage())
                     ? new Closed()
                     : new IOException("cannot write the output: " + e.getMessage(), e);
-        } finally {
-            lines.setLength(0);
         }
     }
 }

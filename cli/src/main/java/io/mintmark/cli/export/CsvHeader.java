@@ -9,6 +9,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -17,9 +18,8 @@ import org.jspecify.annotations.Nullable;
  * A file's header: the first row that, under one of the separators, has the wanted column.
  *
  * @param line 0 if the file is a plain list
- * @param width how many cells it has
  */
-record CsvHeader(String name, char separator, long line, int index, int width) {
+record CsvHeader(String name, char separator, long line, int index, List<String> cells) {
     static final int MAX_ROW_LENGTH = 1 << 22;
     static final int BUFFER_BYTES = 1 << 16;
 
@@ -27,10 +27,18 @@ record CsvHeader(String name, char separator, long line, int index, int width) {
     private static final String SEPARATORS = "\t,;";
     private static final String WRAPPING = " \t\u00A0\uFEFF\"'=,;";
     // A plain list's line is one cell, so its separator is one that text does not have.
-    private static final CsvHeader ABSENT = new CsvHeader("id", '\0', 0, 0, 1);
+    private static final CsvHeader ABSENT = new CsvHeader("id", '\0', 0, 0, List.of("id"));
 
     boolean isAbsent() {
         return line == 0;
+    }
+
+    int width() {
+        return cells.size();
+    }
+
+    boolean has(String column) {
+        return cells.stream().map(CsvHeader::bare).anyMatch(column::equalsIgnoreCase);
     }
 
     /** The part of the file in which to look. For a plain list it ends at the first number, as somebody may be typing. */
@@ -53,7 +61,7 @@ record CsvHeader(String name, char separator, long line, int index, int width) {
                 .chars()
                 .mapToObj(separator -> under((char) separator, head, name))
                 .flatMap(Optional::stream)
-                .min(Comparator.comparingLong(CsvHeader::line).thenComparingInt(header -> -header.width));
+                .min(Comparator.comparingLong(CsvHeader::line).thenComparingInt(header -> -header.width()));
         if (found.isEmpty() && column != null) {
             throw new IllegalArgumentException("no row of the first " + BUFFER_BYTES / 1024 + " KB has a column named '"
                     + name + "' between commas, semicolons or tabs; check --column");
@@ -101,7 +109,7 @@ record CsvHeader(String name, char separator, long line, int index, int width) {
             }
             if (matches.length == 1) {
                 return Optional.of(
-                        new CsvHeader(name, separator, row.getStartingLineNumber(), matches[0], row.getFieldCount()));
+                        new CsvHeader(name, separator, row.getStartingLineNumber(), matches[0], row.getFields()));
             }
         }
         return Optional.empty();

@@ -23,11 +23,22 @@ public final class TimeParser {
                     + " *(?:(?<utc>Z|UTC|GMT)?(?<offset>[-+]\\d\\d?(?::?\\d\\d)?)?)");
     private static final Pattern YEAR_LAST = Pattern.compile("\\d\\d?[-/.]\\d\\d?[-/.]\\d{2,4}\\b.*");
 
+    private static final Pattern NUMBER = Pattern.compile("\\d{5,}([.,]\\d+)?");
+
     private TimeParser() {}
 
     /** A text with no offset is in the named zone, or else in UTC. */
     public static Instant parse(String text, @Nullable String zone) {
-        ZoneId fallback = zone(zone);
+        return parseIn(text, zone(zone));
+    }
+
+    /** A text with no offset is in the given zone. */
+    public static Instant parseIn(String text, ZoneId fallback) {
+        Instant exported = ExportedTime.parse(text, fallback);
+        return exported != null ? exported : parseAnyForm(text, fallback);
+    }
+
+    static Instant parseAnyForm(String text, ZoneId fallback) {
         String whole = text.strip();
         // The dots keep a text that was cut from passing for a time.
         String typed = (whole.length() > MAX_TEXT_LENGTH ? whole.substring(0, MAX_TEXT_LENGTH) + "..." : whole)
@@ -37,7 +48,9 @@ public final class TimeParser {
             throw new IllegalArgumentException("'" + typed + "' is "
                     + (YEAR_LAST.matcher(typed).matches()
                             ? "ambiguous, since countries put the day and the month in different orders"
-                            : "not a date or time")
+                            : NUMBER.matcher(typed).matches()
+                                    ? "a number, which could count days, seconds or milliseconds"
+                                    : "not a date or time")
                     + "; write it like 2027-04-03, 2027-04-03 14:30 or 2027-04-03T14:30:00+02:00");
         }
         try {
@@ -67,7 +80,8 @@ public final class TimeParser {
         return local.toInstant(offsets.get(0));
     }
 
-    private static ZoneId zone(@Nullable String name) {
+    /** The zone of this name, or UTC if there is no name. */
+    public static ZoneId zone(@Nullable String name) {
         if (name == null || name.isBlank()) {
             return ZoneOffset.UTC;
         }

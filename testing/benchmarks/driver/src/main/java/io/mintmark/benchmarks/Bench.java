@@ -26,6 +26,7 @@ final class Bench implements Callable<Integer> {
         NETWORK,
         START,
         EXPORTS,
+        BACKFILL,
         UNTUNED,
         THREADS,
         STORES,
@@ -81,6 +82,7 @@ final class Bench implements Callable<Integer> {
             case NETWORK -> OverTheNetwork.run(board, servers, load);
             case START -> StartUp.run(board, servers);
             case EXPORTS -> Exports.run(board, servers);
+            case BACKFILL -> Backfills.run(board, servers);
             case UNTUNED -> Untuned.run(board, servers, load);
             case THREADS -> Crowds.run(board, servers, load);
             case STORES -> FirstId.run(board, servers.folder);
