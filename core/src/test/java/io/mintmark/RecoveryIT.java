@@ -233,7 +233,8 @@ class RecoveryIT {
         CountDownLatch opened = new CountDownLatch(1);
         AtomicInteger listings = new AtomicInteger();
         fault = method -> {
-            if (method.equals("list") && listings.incrementAndGet() == 2) {
+            // The first listing is for the registry's birth, and the second for the first lane.
+            if (method.equals("list") && listings.incrementAndGet() == 3) {
                 opened.await();
             }
         };
