@@ -40,7 +40,7 @@ public final class MongoDb implements RegistryServer {
         return new MongoDb(folder, 1, flags);
     }
 
-    /** Starts the members, and waits for a primary. */
+    /** Starts the members, and waits until all are in step with a primary. */
     public static MongoDb replicaSet(Path folder, int size) {
         MongoDb set = new MongoDb(folder, size, "--replSet=rs");
         List<Document> members = IntStream.range(0, size)
@@ -50,7 +50,12 @@ public final class MongoDb implements RegistryServer {
                 .append("members", members)
                 .append("settings", Map.of("electionTimeoutMillis", 4000, "heartbeatIntervalMillis", 500));
         set.admin(0, new Document("replSetInitiate", config));
-        set.primary();
+        // This write returns when every member has finished its first copy.
+        set.admin(
+                set.primary(),
+                new Document("appendOplogNote", 1)
+                        .append("data", Map.of("note", "ready"))
+                        .append("writeConcern", Map.of("w", size, "j", true, "wtimeout", 90_000)));
         return set;
     }
 
