@@ -42,6 +42,9 @@
     <module>testing/applications/boot3</module>
     <module>testing/applications/boot4</module>
     <module>testing/recipes</module>
+    <module>testing/persistence/boot3</module>
+    <module>testing/persistence/boot4</module>
+    <module>testing/persistence/quarkus</module>
     <module>testing/benchmarks/driver</module>
     <module>testing/benchmarks/stand-in</module>
     <module>testing/benchmarks/inserts</module>

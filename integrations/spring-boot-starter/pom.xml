@@ -126,6 +126,44 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>org.springframework.data</groupId>
+      <artifactId>spring-data-relational</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.data</groupId>
+      <artifactId>spring-data-r2dbc</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.data</groupId>
+      <artifactId>spring-data-mongodb</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-core</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-web</artifactId>
       <scope>test</scope>
@@ -181,8 +219,8 @@
   <properties>
     <!-- Boot's own BOM decides these versions, in the application too. -->
     <enforcer.skip>true</enforcer.skip>
-    <!-- These tests run on Boot 3; spring-boot4-tests runs them on Boot 4. Flyway and springdoc are tested in testing/applications. -->
-    <maven.test.dependency.excludes>org.springframework.boot:spring-boot-health,org.flywaydb:flyway-core,org.springdoc:springdoc-openapi-starter-common,tools.jackson.core:jackson-databind</maven.test.dependency.excludes>
+    <!-- These tests run on Boot 3; spring-boot4-tests runs them on Boot 4. Flyway and springdoc are tested in testing/applications, Spring Data in testing/persistence. -->
+    <maven.test.dependency.excludes>org.springframework.boot:spring-boot-health,org.flywaydb:flyway-core,org.springdoc:springdoc-openapi-starter-common,tools.jackson.core:jackson-databind,org.springframework.data:spring-data-relational,org.springframework.data:spring-data-r2dbc,org.springframework.data:spring-data-mongodb</maven.test.dependency.excludes>
     <test.options>-Dboot.version=${boot3.version}</test.options>
   </properties>
 

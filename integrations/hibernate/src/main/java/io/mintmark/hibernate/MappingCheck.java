@@ -1,5 +1,6 @@
 package io.mintmark.hibernate;
 
+import org.hibernate.mapping.Value;
 import io.mintmark.field.IdField;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,19 +21,12 @@ import org.hibernate.service.spi.SessionFactoryServiceRegistry;
  * Hibernate, which finds it as a service.
  */
 public final class MappingCheck implements Integrator {
-    private enum Place {
-        ENTITY,
-        EMBEDDED,
-        /** Hibernate runs no generator here, or cannot store its value. */
-        OUT_OF_REACH
-    }
-
     @Override
     public void integrate(Metadata metadata, BootstrapContext context, SessionFactoryImplementor factory) {
         int marked = 0;
         for (PersistentClass entity : metadata.getEntityBindings()) {
             if (entity.hasPojoRepresentation()) {
-                marked += check(entity.getMappedClass(), propertiesOf(entity), Place.ENTITY);
+                marked += check(entity.getMappedClass(), propertiesOf(entity));
             }
         }
         if (marked > 0) {
@@ -43,8 +37,11 @@ public final class MappingCheck implements Integrator {
     @Override
     public void disintegrate(SessionFactoryImplementor factory, SessionFactoryServiceRegistry services) {}
 
+    /** The properties that Hibernate inserts, the key among them. */
     private static List<Property> propertiesOf(PersistentClass entity) {
-        List<Property> properties = inserted(entity.getPropertyClosure());
+        List<Property> properties = new ArrayList<>(entity.getPropertyClosure());
+        properties.removeIf(each -> each.isSynthetic()
+                || (each.getValue() instanceof BasicValue column && !column.hasAnyInsertableColumns()));
         if (entity.hasIdentifierProperty()) {
             properties.add(entity.getIdentifierProperty());
         } else if (entity.getIdentifierMapper() != null) {
@@ -55,20 +52,11 @@ public final class MappingCheck implements Integrator {
         return properties;
     }
 
-    /** Returns how many fields have the annotation, in this class and in those that it embeds. */
-    private static int check(Class<?> owner, List<Property> properties, Place place) {
+    /** Returns how many fields have the annotation, in this class and in its embedded key. */
+    private static int check(Class<?> owner, List<Property> properties) {
         Set<String> names = IdField.namesIn(owner);
         for (String name : names) {
-            if (place == Place.OUT_OF_REACH) {
-                throw IdField.cannotFill(
-                        owner,
-                        name,
-                        "Hibernate generates no values in an element collection, a nested embeddable, or a record"
-                                + " that is no key. Move the field to the entity");
-            }
-            if (properties.stream()
-                    .noneMatch(each -> each.getName().equals(name)
-                            && IdField.isMarked(each.getGetter(owner).getMember()))) {
+            if (properties.stream().noneMatch(each -> each.getName().equals(name) && IdField.isMarked(each.getGetter(owner).getMember()))) {
                 throw IdField.cannotFill(
                         owner,
                         name,
@@ -78,31 +66,29 @@ public final class MappingCheck implements Integrator {
         }
         int marked = names.size();
         for (Property property : properties) {
-            if (property.getValue() instanceof Component part) {
-                marked += check(part, placeOf(part, place));
-            } else if (property.getValue() instanceof Collection many && many.getElement() instanceof Component part) {
-                marked += check(part, Place.OUT_OF_REACH);
+            if (property.getValue() instanceof Component key && key.isKey() && !key.isDynamic()) {
+                marked += check(key.getComponentClass(), key.getProperties());
+                key.getProperties().forEach(part -> refuseEmbedded(part.getValue()));
+            } else {
+                refuseEmbedded(property.getValue());
             }
         }
         return marked;
     }
 
-    private static int check(Component part, Place place) {
-        return part.isDynamic() ? 0 : check(part.getComponentClass(), inserted(part.getProperties()), place);
-    }
-
-    private static Place placeOf(Component part, Place parent) {
-        boolean reached = parent == Place.ENTITY
-                && (part.isDynamic()
-                        || part.isKey()
-                        || !part.getComponentClass().isRecord());
-        return reached ? Place.EMBEDDED : Place.OUT_OF_REACH;
-    }
-
-    private static List<Property> inserted(List<Property> all) {
-        List<Property> properties = new ArrayList<>(all);
-        properties.removeIf(each -> each.isSynthetic()
-                || (each.getValue() instanceof BasicValue column && !column.hasAnyInsertableColumns()));
-        return properties;
+    /** Hibernate runs no generator in a collection, and Hibernate 7 stops updating an embeddable that has one. */
+    private static void refuseEmbedded(Value value) {
+        if (value instanceof Collection collection) {
+            refuseEmbedded(collection.getElement());
+        } else if (value instanceof Component embedded && !embedded.isDynamic()) {
+            Set<String> names = IdField.namesIn(embedded.getComponentClass());
+            if (!names.isEmpty()) {
+                throw IdField.cannotFill(
+                        embedded.getComponentClass(),
+                        names.iterator().next(),
+                        "it is in an embeddable that is not the @EmbeddedId. Move the field to the entity");
+            }
+            embedded.getProperties().forEach(part -> refuseEmbedded(part.getValue()));
+        }
     }
 }

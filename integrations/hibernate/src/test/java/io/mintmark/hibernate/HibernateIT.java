@@ -56,8 +56,7 @@ class HibernateIT {
         @MintmarkId
         String code;
 
-        @Embedded
-        Parcel parcel = new Parcel();
+        @MintmarkId long tracking;
 
         @Version
         Long version;
@@ -183,11 +182,11 @@ class HibernateIT {
     }
 
     @Test
-    void theEntityHoldsItsIdsAndAnUpdateKeepsThem() {
+    void anUpdateKeepsOneColumnAndChangesAnother() {
         Boxed boxed = new Boxed();
         Way.PERSIST.insert(boxed);
         String code = boxed.code;
-        boxed.parcel.tracking = X;
+        boxed.tracking = X;
         Way.MERGE.insert(boxed);
 
         assertThat(postgres.sql("SELECT code || ' ' || tracking FROM boxed WHERE id = " + boxed.id))
@@ -207,7 +206,7 @@ class HibernateIT {
         Getter getter = new Getter();
         boxed.id = number.id = number.code = idClass.id = getter.id = id;
         boxed.code = string.id = string.code = text;
-        primitive.id = boxed.parcel.tracking = id == null ? 0 : id;
+        primitive.id = boxed.tracking = id == null ? 0 : id;
         recordKey.key = new Key("eu", id);
         Stream.of(boxed, primitive, number, string, recordKey, idClass, getter).forEach(way::insert);
         List<String> values = postgres.sql("""
@@ -262,13 +261,10 @@ class HibernateIT {
         List<Parcel> parcels;
     }
 
-    @Embeddable
-    record Label(@MintmarkId Long code) {}
-
     @Entity
-    static class InARecord extends Keyed {
+    static class InAnEmbeddable extends Keyed {
         @Embedded
-        Label label;
+        Parcel parcel;
     }
 
     static Stream<Arguments> mistakes() {
@@ -278,8 +274,8 @@ class HibernateIT {
                 arguments(NotStored.class, "NotStored.code: Hibernate does not insert it"),
                 arguments(NotInserted.class, "NotInserted.code: Hibernate does not insert it"),
                 arguments(OnTheUnreadGetter.class, "both on fields, or both on getters"),
-                arguments(InACollection.class, "Parcel.tracking: Hibernate generates no values"),
-                arguments(InARecord.class, "Label.code: Hibernate generates no values"));
+                arguments(InACollection.class, "Parcel.tracking: it is in an embeddable"),
+                arguments(InAnEmbeddable.class, "Move the field to the entity"));
     }
 
     @ParameterizedTest
