@@ -27,11 +27,11 @@
       <version>6.6.53.Final</version>
       <scope>provided</scope>
     </dependency>
+    <!-- Without it, javac warns wherever the annotation is used. -->
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-annotations</artifactId>
-      <version>2.21</version>
-      <scope>provided</scope>
+      <version>2.22</version>
     </dependency>
     <dependency>
       <groupId>io.mintmark</groupId>

@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>mintmark-benchmarks-inserts</artifactId>
-  <description>Times batched inserts through Hibernate under each kind of key. Not published.</description>
+  <description>Times batched inserts through Hibernate, Spring Data JDBC and MyBatis under each kind of key. Not published.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -38,6 +38,20 @@
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-data-jpa</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-data-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.mybatis.spring.boot</groupId>
+      <artifactId>mybatis-spring-boot-starter</artifactId>
+      <version>3.0.5</version>
+    </dependency>
+    <dependency>
+      <groupId>io.hypersistence</groupId>
+      <artifactId>hypersistence-utils-hibernate-63</artifactId>
+      <version>3.9.10</version>
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>

@@ -1,6 +1,5 @@
 package io.mintmark.hibernate;
 
-import org.hibernate.mapping.Value;
 import io.mintmark.field.IdField;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +13,7 @@ import org.hibernate.mapping.Collection;
 import org.hibernate.mapping.Component;
 import org.hibernate.mapping.PersistentClass;
 import org.hibernate.mapping.Property;
+import org.hibernate.mapping.Value;
 import org.hibernate.service.spi.SessionFactoryServiceRegistry;
 
 /**
@@ -56,7 +56,9 @@ public final class MappingCheck implements Integrator {
     private static int check(Class<?> owner, List<Property> properties) {
         Set<String> names = IdField.namesIn(owner);
         for (String name : names) {
-            if (properties.stream().noneMatch(each -> each.getName().equals(name) && IdField.isMarked(each.getGetter(owner).getMember()))) {
+            if (properties.stream()
+                    .noneMatch(each -> each.getName().equals(name)
+                            && IdField.isMarked(each.getGetter(owner).getMember()))) {
                 throw IdField.cannotFill(
                         owner,
                         name,

@@ -56,7 +56,8 @@ class HibernateIT {
         @MintmarkId
         String code;
 
-        @MintmarkId long tracking;
+        @MintmarkId
+        long tracking;
 
         @Version
         Long version;

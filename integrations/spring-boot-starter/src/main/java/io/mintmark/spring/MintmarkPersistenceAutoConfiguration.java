@@ -42,7 +42,8 @@ public final class MintmarkPersistenceAutoConfiguration {
         }
 
         @Bean
-        BeforeConvertCallback<Object> mintmarkJdbcCallback(@Qualifier("mintmarkRelationalFiller") SpringDataFiller filler) {
+        BeforeConvertCallback<Object> mintmarkJdbcCallback(
+                @Qualifier("mintmarkRelationalFiller") SpringDataFiller filler) {
             return filler::fill;
         }
 
@@ -61,7 +62,8 @@ public final class MintmarkPersistenceAutoConfiguration {
     @ConditionalOnClass(MongoMappingContext.class)
     static class Mongo {
         @Bean
-        SpringDataFiller mintmarkMongoFiller(ObjectProvider<MongoMappingContext> contexts, ObjectProvider<IdSource> ids) {
+        SpringDataFiller mintmarkMongoFiller(
+                ObjectProvider<MongoMappingContext> contexts, ObjectProvider<IdSource> ids) {
             return new SpringDataFiller(contexts, required(ids));
         }
 
@@ -75,7 +77,8 @@ public final class MintmarkPersistenceAutoConfiguration {
         @ConditionalOnClass({MongoMappingContext.class, Mono.class})
         static class Reactive {
             @Bean
-            ReactiveBeforeConvertCallback<Object> mintmarkReactiveMongoCallback(@Qualifier("mintmarkMongoFiller") SpringDataFiller filler) {
+            ReactiveBeforeConvertCallback<Object> mintmarkReactiveMongoCallback(
+                    @Qualifier("mintmarkMongoFiller") SpringDataFiller filler) {
                 return (entity, collection) -> Mono.fromFuture(() -> filler.fillAsync(entity));
             }
         }

@@ -30,7 +30,11 @@ import org.springframework.core.ResolvableType;
 import org.springframework.util.ReflectionUtils;
 
 /** Fills the marked fields in the parameters of an insert, and in the objects that they hold, before its SQL is built. */
-@Intercepts(@Signature(type = Executor.class, method = "update", args = {MappedStatement.class, Object.class}))
+@Intercepts(
+        @Signature(
+                type = Executor.class,
+                method = "update",
+                args = {MappedStatement.class, Object.class}))
 final class MyBatisFiller implements Interceptor {
     /** A class's marked fields, and those of its other fields that can lead to more. */
     private record Plan(Map<Field, IdField> marked, List<Field> followed) {}
@@ -71,7 +75,9 @@ final class MyBatisFiller implements Interceptor {
         Plan plan = plans.computeIfAbsent(value.getClass(), MyBatisFiller::plan);
         for (Map.Entry<Field, IdField> marked : plan.marked().entrySet()) {
             Field field = marked.getKey();
-            field.set(value, marked.getValue().fill(field.get(value), () -> ids.get().nextId()));
+            field.set(
+                    value,
+                    marked.getValue().fill(field.get(value), () -> ids.get().nextId()));
         }
         for (Field field : plan.followed()) {
             fill(field.get(value), seen);
@@ -100,7 +106,9 @@ final class MyBatisFiller implements Interceptor {
                                 + " a field, or use @IdAsString and pass IdSource.nextId() to the constructor");
             }
             ReflectionUtils.makeAccessible(field);
-            marked.put(field, new IdField(type, name, ResolvableType.forField(field, type).toClass()));
+            marked.put(
+                    field,
+                    new IdField(type, name, ResolvableType.forField(field, type).toClass()));
         }
         List<Field> followed = new ArrayList<>();
         for (Field field : fieldsOf(type)) {

@@ -59,7 +59,8 @@ final class MyBatisInstaller implements BeanPostProcessor, PriorityOrdered, Smar
                 for (Method method : mapper.getMethods()) {
                     String id = mapper.getName() + "." + method.getName();
                     if (configuration.hasStatement(id, false)
-                            && configuration.getMappedStatement(id, false).getSqlCommandType() == SqlCommandType.INSERT) {
+                            && configuration.getMappedStatement(id, false).getSqlCommandType()
+                                    == SqlCommandType.INSERT) {
                         for (int i = 0; i < method.getParameterCount(); i++) {
                             filler.check(ResolvableType.forMethodParameter(method, i, mapper));
                         }

@@ -40,7 +40,8 @@ final class SpringDataFiller implements SmartInitializingSingleton {
     public void afterSingletonsInstantiated() {
         for (MappingContext<?, ?> context : contexts.get()) {
             for (PersistentEntity<?, ?> entity : context.getPersistentEntities()) {
-                if (!Modifier.isAbstract(entity.getType().getModifiers()) && !fieldsOf(entity).isEmpty()) {
+                if (!Modifier.isAbstract(entity.getType().getModifiers())
+                        && !fieldsOf(entity).isEmpty()) {
                     ids.get();
                 }
             }
@@ -58,10 +59,12 @@ final class SpringDataFiller implements SmartInitializingSingleton {
         List<CompletableFuture<Long>> asked = Stream.generate(() -> ids.get().nextIdAsync())
                 .limit(count.emptyFields)
                 .toList();
-        return CompletableFuture.allOf(asked.toArray(CompletableFuture<?>[]::new)).thenApply(done -> {
-            PrimitiveIterator.OfLong ready = asked.stream().mapToLong(CompletableFuture::join).iterator();
-            return new Walk(count.context, ready::nextLong).fill(entity);
-        });
+        return CompletableFuture.allOf(asked.toArray(CompletableFuture<?>[]::new))
+                .thenApply(done -> {
+                    PrimitiveIterator.OfLong ready =
+                            asked.stream().mapToLong(CompletableFuture::join).iterator();
+                    return new Walk(count.context, ready::nextLong).fill(entity);
+                });
     }
 
     private @Nullable MappingContext<?, ?> contextOf(Object entity) {
@@ -75,7 +78,8 @@ final class SpringDataFiller implements SmartInitializingSingleton {
             return all.get(0);
         }
         IdField.namesIn(entity.getClass()).forEach(name -> {
-            throw IdField.cannotFill(entity.getClass(), name, "no MappingContext is a bean. Make the template's one a bean");
+            throw IdField.cannotFill(
+                    entity.getClass(), name, "no MappingContext is a bean. Make the template's one a bean");
         });
         return null;
     }
@@ -92,11 +96,12 @@ final class SpringDataFiller implements SmartInitializingSingleton {
             PersistentProperty<?> property = entity.getPersistentProperty(name);
             if (property == null || !property.isWritable()) {
                 throw IdField.cannotFill(
-                        entity.getType(), name, "Spring Data does not store it. Remove @Transient or @ReadOnlyProperty");
+                        entity.getType(),
+                        name,
+                        "Spring Data does not store it. Remove @Transient or @ReadOnlyProperty");
             }
             if (!canSet(property)) {
-                throw IdField.cannotFill(
-                        entity.getType(), name, "it is final. Make it a parameter of the constructor");
+                throw IdField.cannotFill(entity.getType(), name, "it is final. Make it a parameter of the constructor");
             }
             found.put(name, new IdField(entity.getType(), name, property.getType()));
         }

@@ -45,6 +45,9 @@ final class Bench implements Callable<Integer> {
     @Option(names = "--seconds", description = "The length of one turn under load.")
     private int seconds = 2;
 
+    @Option(names = "--transactions", description = "The length of one turn of inserts, with 1,000 rows in each.")
+    private int transactions = 50;
+
     @Option(names = "--soak-minutes", description = "The length of the soak.")
     private int soakMinutes = 60;
 
@@ -87,7 +90,7 @@ final class Bench implements Callable<Integer> {
             case THREADS -> Crowds.run(board, servers, load);
             case STORES -> FirstId.run(board, servers.folder);
             case RECOVERY -> Recovery.run(board, servers.folder);
-            case INSERTS -> Keys.throughHibernate(board, servers);
+            case INSERTS -> Keys.throughFrameworks(board, servers, transactions);
             case KEYS -> Keys.inALargeIndex(board, servers);
             case SOAK -> Soak.run(board, servers, soakMinutes);
         }

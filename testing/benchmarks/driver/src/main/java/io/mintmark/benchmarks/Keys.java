@@ -21,11 +21,12 @@ final class Keys {
 
     private Keys() {}
 
-    static void throughHibernate(Scoreboard board, Servers servers) throws IOException {
+    static void throughFrameworks(Scoreboard board, Servers servers, int transactions) throws IOException {
         Child application = servers.application(
                 "inserts",
                 "io.mintmark.inserts.Inserts",
                 "" + (WARM_UPS + board.rounds),
+                "" + transactions,
                 "--spring.datasource.url=" + servers.postgres().jdbcUrl());
         application.handle().onExit().join();
         if (application.exitStatus() != 0) {
@@ -35,11 +36,15 @@ final class Keys {
                 .output()
                 .lines()
                 .filter(line -> line.startsWith("rate\t"))
-                .skip(3 * WARM_UPS)
                 .map(line -> line.split("\t", -1))
-                .forEach(cells -> board.score(cells[1], Double.parseDouble(cells[2]) / 1e3, "thousand rows/s"));
-        board.compare("@MintmarkId", "IDENTITY");
-        board.compare("@MintmarkId", "a pooled sequence");
+                .filter(cells -> Integer.parseInt(cells[1]) >= WARM_UPS)
+                .forEach(cells -> board.score(cells[2], Double.parseDouble(cells[3]) / 1e3, "thousand rows/s"));
+        for (String peer : List.of("IDENTITY", "a pooled sequence", "@Tsid")) {
+            board.compare("Hibernate, @MintmarkId", "Hibernate, " + peer);
+        }
+        for (String framework : List.of("Spring Data JDBC", "MyBatis")) {
+            board.compare(framework + ", @MintmarkId", framework + ", a sequence");
+        }
     }
 
     /** Each index outgrows the shared buffers. */

@@ -88,7 +88,7 @@ final class Servers implements AutoCloseable {
 
     /** Starts one of the other benchmark modules with the JVM's default settings. */
     Child application(String module, String mainClass, String... arguments) {
-        Path target = Path.of("benchmarks", module, "target").toAbsolutePath();
+        Path target = Path.of("testing/benchmarks", module, "target").toAbsolutePath();
         List<String> command = new ArrayList<>(List.of(
                 System.getProperty("java.home") + "/bin/java",
                 "-Djava.io.tmpdir=" + folder,

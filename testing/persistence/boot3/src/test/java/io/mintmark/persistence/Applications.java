@@ -24,7 +24,8 @@ final class Applications {
 
         @Override
         public CompletableFuture<Long> nextIdAsync() {
-            return CompletableFuture.supplyAsync(last::incrementAndGet, CompletableFuture.delayedExecutor(1, TimeUnit.MILLISECONDS));
+            return CompletableFuture.supplyAsync(
+                    last::incrementAndGet, CompletableFuture.delayedExecutor(1, TimeUnit.MILLISECONDS));
         }
 
         @Override
@@ -47,7 +48,9 @@ final class Applications {
                 .sources(sources)
                 .web(WebApplicationType.NONE)
                 .properties(
-                        "spring.autoconfigure.exclude=" + excluded, "logging.level.root=off", "spring.main.banner-mode=off");
+                        "spring.autoconfigure.exclude=" + excluded,
+                        "logging.level.root=off",
+                        "spring.main.banner-mode=off");
     }
 
     private Applications() {}

@@ -31,7 +31,8 @@ import org.springframework.context.support.GenericApplicationContext;
 
 /** MyBatis without MyBatis-Plus, on PostgreSQL. */
 class MyBatisIT {
-    private static final String ROWS = "<script>INSERT INTO purchase VALUES <foreach item='p' separator=',' collection=";
+    private static final String ROWS =
+            "<script>INSERT INTO purchase VALUES <foreach item='p' separator=',' collection=";
     private static final String END = ">(#{p.id}, #{p.code})</foreach></script>";
 
     @AutoClose
@@ -41,11 +42,14 @@ class MyBatisIT {
     private static Purchases purchases;
 
     static class Base<K> {
-        @MintmarkId K id;
+        @MintmarkId
+        K id;
     }
 
     static class Purchase extends Base<Long> {
-        @MintmarkId String code;
+        @MintmarkId
+        String code;
+
         Basket basket;
 
         @Override
@@ -178,7 +182,8 @@ class MyBatisIT {
 
     @Test
     void aFieldThatCannotBeFilledStopsTheStart() {
-        assertThatThrownBy(() -> run(Records.class)).hasStackTraceContaining("Frozen.id: MyBatis cannot hand back a copy");
+        assertThatThrownBy(() -> run(Records.class))
+                .hasStackTraceContaining("Frozen.id: MyBatis cannot hand back a copy");
         assertThatThrownBy(() -> run(Integers.class)).hasStackTraceContaining("TooSmall.id: its type is Integer");
     }
 
@@ -191,11 +196,12 @@ class MyBatisIT {
     private static ConfigurableApplicationContext run(Class<?> mapper, Class<?>... sources) {
         return Applications.without("R2dbc|Mongo|JdbcRepositories", sources)
                 .properties("mintmark.registry=datasource", "spring.datasource.url=" + postgres.jdbcUrl())
-                .initializers((GenericApplicationContext context) -> context.registerBean(MapperFactoryBean.class, () -> {
-                    MapperFactoryBean<?> bean = new MapperFactoryBean<>(mapper);
-                    bean.setSqlSessionFactory(context.getBean(SqlSessionFactory.class));
-                    return bean;
-                }))
+                .initializers((GenericApplicationContext context) ->
+                        context.registerBean(MapperFactoryBean.class, () -> {
+                            MapperFactoryBean<?> bean = new MapperFactoryBean<>(mapper);
+                            bean.setSqlSessionFactory(context.getBean(SqlSessionFactory.class));
+                            return bean;
+                        }))
                 .run();
     }
 }

@@ -61,15 +61,23 @@ class SpringDataIT {
 
     interface Purchases extends ListCrudRepository<Purchase, Long> {}
 
-    record Invoice(@Id @MintmarkId String id, @MintmarkId long number, @Version Long version) {}
+    record Invoice(
+            @Id @MintmarkId String id,
+            @MintmarkId long number,
+            @Version Long version) {}
 
     abstract static class Base<K> {
-        @Id @MintmarkId K id;
+        @Id
+        @MintmarkId
+        K id;
     }
 
     static class Customer extends Base<Long> {
-        @io.mintmark.hibernate.MintmarkId String code;
-        @CreatedDate Instant created;
+        @io.mintmark.hibernate.MintmarkId
+        String code;
+
+        @CreatedDate
+        Instant created;
     }
 
     record Line(@Id @MintmarkId Long id) {}
@@ -79,7 +87,9 @@ class SpringDataIT {
     record Basket(@Id @MintmarkId Long id, List<Line> lines, Set<Gift> gifts) {}
 
     static class Shelf {
-        @Id String id;
+        @Id
+        String id;
+
         final List<Line> lines = new ArrayList<>();
         final Set<Gift> gifts = new HashSet<>();
         Map<String, Line> named;
@@ -100,20 +110,27 @@ class SpringDataIT {
         SpringApplicationBuilder application() {
             String url = mongo.url(name());
             return switch (this) {
-                case JDBC -> Applications.without("R2dbc|Mongo|Mybatis", Jdbc.class)
-                        .properties("mintmark.registry=datasource", "spring.datasource.url=" + postgres.jdbcUrl());
-                case R2DBC -> Applications.without("Jdbc|DataSource|Mongo|Mybatis", Applications.OnlyAsyncIds.class)
-                        .properties("spring.r2dbc.url=r2dbc:postgresql://root@127.0.0.1:" + postgres.port() + "/postgres");
-                case MONGO -> Applications.without("Jdbc|R2dbc|Reactive|Mybatis")
-                        .properties("mintmark.registry=datasource", "spring.datasource.url=" + postgres.jdbcUrl())
-                        .properties("spring.data.mongodb.uri=" + url, "spring.mongodb.uri=" + url);
-                case REACTIVE_MONGO -> Applications.without("Jdbc|DataSource|R2dbc|Mybatis", Applications.OnlyAsyncIds.class)
-                        .properties("spring.data.mongodb.uri=" + url, "spring.mongodb.uri=" + url);
+                case JDBC ->
+                    Applications.without("R2dbc|Mongo|Mybatis", Jdbc.class)
+                            .properties("mintmark.registry=datasource", "spring.datasource.url=" + postgres.jdbcUrl());
+                case R2DBC ->
+                    Applications.without("Jdbc|DataSource|Mongo|Mybatis", Applications.OnlyAsyncIds.class)
+                            .properties("spring.r2dbc.url=r2dbc:postgresql://root@127.0.0.1:" + postgres.port()
+                                    + "/postgres");
+                case MONGO ->
+                    Applications.without("Jdbc|R2dbc|Reactive|Mybatis")
+                            .properties("mintmark.registry=datasource", "spring.datasource.url=" + postgres.jdbcUrl())
+                            .properties("spring.data.mongodb.uri=" + url, "spring.mongodb.uri=" + url);
+                case REACTIVE_MONGO ->
+                    Applications.without("Jdbc|DataSource|R2dbc|Mybatis", Applications.OnlyAsyncIds.class)
+                            .properties("spring.data.mongodb.uri=" + url, "spring.mongodb.uri=" + url);
             };
         }
 
         <T> T bean(Class<T> type) {
-            return APPLICATIONS.computeIfAbsent(this, store -> application().run()).getBean(type);
+            return APPLICATIONS
+                    .computeIfAbsent(this, store -> application().run())
+                    .getBean(type);
         }
 
         <T> T insert(T entity) {
@@ -121,16 +138,25 @@ class SpringDataIT {
                 case JDBC -> bean(JdbcAggregateTemplate.class).insert(entity);
                 case R2DBC -> bean(R2dbcEntityTemplate.class).insert(entity).block();
                 case MONGO -> bean(MongoTemplate.class).insert(entity);
-                case REACTIVE_MONGO -> bean(ReactiveMongoTemplate.class).insert(entity).block();
+                case REACTIVE_MONGO ->
+                    bean(ReactiveMongoTemplate.class).insert(entity).block();
             };
         }
 
         <T> List<T> findAll(Class<T> type) {
             return switch (this) {
                 case JDBC -> bean(JdbcAggregateTemplate.class).findAll(type);
-                case R2DBC -> bean(R2dbcEntityTemplate.class).select(Query.empty(), type).collectList().block();
+                case R2DBC ->
+                    bean(R2dbcEntityTemplate.class)
+                            .select(Query.empty(), type)
+                            .collectList()
+                            .block();
                 case MONGO -> bean(MongoTemplate.class).findAll(type);
-                case REACTIVE_MONGO -> bean(ReactiveMongoTemplate.class).findAll(type).collectList().block();
+                case REACTIVE_MONGO ->
+                    bean(ReactiveMongoTemplate.class)
+                            .findAll(type)
+                            .collectList()
+                            .block();
             };
         }
     }
@@ -177,7 +203,9 @@ class SpringDataIT {
         store.insert(customer);
 
         assertNewIds(customer.id, customer.code);
-        assertThat(store.findAll(Customer.class)).extracting(each -> each.id + " " + each.code).contains(customer.id + " " + customer.code);
+        assertThat(store.findAll(Customer.class))
+                .extracting(each -> each.id + " " + each.code)
+                .contains(customer.id + " " + customer.code);
     }
 
     @ParameterizedTest
@@ -188,7 +216,10 @@ class SpringDataIT {
         Ticket saved = store.insert(ticket);
 
         assertNewIds(saved.getId(), saved.getCode());
-        assertThat(store.findAll(Ticket.class)).containsExactly(saved).extracting(Ticket::getNote).containsExactly("urgent");
+        assertThat(store.findAll(Ticket.class))
+                .containsExactly(saved)
+                .extracting(Ticket::getNote)
+                .containsExactly("urgent");
     }
 
     @ParameterizedTest
@@ -204,9 +235,14 @@ class SpringDataIT {
     @ParameterizedTest
     @EnumSource(names = {"JDBC", "MONGO", "REACTIVE_MONGO"})
     void theEntitiesInsideAnAggregateAreFilled(Store store) {
-        Basket basket = store.insert(new Basket(null, List.of(new Line(null), new Line(7L), new Line(null)), Set.of(new Gift(null))));
+        Basket basket = store.insert(
+                new Basket(null, List.of(new Line(null), new Line(7L), new Line(null)), Set.of(new Gift(null))));
 
-        assertNewIds(basket.id(), basket.lines().get(0).id(), basket.lines().get(2).id(), basket.gifts().iterator().next().id());
+        assertNewIds(
+                basket.id(),
+                basket.lines().get(0).id(),
+                basket.lines().get(2).id(),
+                basket.gifts().iterator().next().id());
         assertThat(basket.lines().get(1).id()).isEqualTo(7);
         assertThat(store.findAll(Basket.class)).containsExactly(basket);
     }
@@ -222,9 +258,19 @@ class SpringDataIT {
         shelf.anything = new Line(null);
         store.insert(shelf);
 
-        assertNewIds(shelf.lines.get(0).id(), shelf.gifts.iterator().next().id(), shelf.named.get("top").id(), shelf.array[0].id(), ((Line) shelf.anything).id());
-        assertThat(store.bean(MongoTemplate.class).findAll(org.bson.Document.class, "shelf").get(0).toJson())
-                .contains("" + shelf.lines.get(0).id(), "" + shelf.named.get("top").id());
+        assertNewIds(
+                shelf.lines.get(0).id(),
+                shelf.gifts.iterator().next().id(),
+                shelf.named.get("top").id(),
+                shelf.array[0].id(),
+                ((Line) shelf.anything).id());
+        assertThat(store.bean(MongoTemplate.class)
+                        .findAll(org.bson.Document.class, "shelf")
+                        .get(0)
+                        .toJson())
+                .contains(
+                        "" + shelf.lines.get(0).id(),
+                        "" + shelf.named.get("top").id());
     }
 
     @Test
@@ -252,15 +298,20 @@ class SpringDataIT {
     record TooSmall(@Id @MintmarkId Integer id) {}
 
     static class NotStored extends Base<Long> {
-        @Transient @MintmarkId Long code;
+        @Transient
+        @MintmarkId
+        Long code;
     }
 
     static class ReadOnly extends Base<Long> {
-        @ReadOnlyProperty @MintmarkId Long code;
+        @ReadOnlyProperty
+        @MintmarkId
+        Long code;
     }
 
     static class Frozen extends Base<Long> {
-        @MintmarkId final Long code = null;
+        @MintmarkId
+        final Long code = null;
     }
 
     static Stream<Arguments> mistakes() {
@@ -274,9 +325,11 @@ class SpringDataIT {
     @ParameterizedTest
     @MethodSource("mistakes")
     void aFieldThatCannotBeFilledStopsTheStart(Class<?> entity, String message) {
-        SpringApplicationBuilder application = Applications.without("R2dbc|Mongo|Mybatis", Applications.OnlyAsyncIds.class)
+        SpringApplicationBuilder application = Applications.without(
+                        "R2dbc|Mongo|Mybatis", Applications.OnlyAsyncIds.class)
                 .properties("spring.datasource.url=" + postgres.jdbcUrl())
-                .initializers((ConfigurableApplicationContext context) -> context.getBeanFactory().registerSingleton("types", RelationalManagedTypes.from(entity)));
+                .initializers((ConfigurableApplicationContext context) ->
+                        context.getBeanFactory().registerSingleton("types", RelationalManagedTypes.from(entity)));
 
         assertThatThrownBy(application::run).hasStackTraceContaining(message);
     }
@@ -291,6 +344,8 @@ class SpringDataIT {
 
     /** A sequence's value or an ObjectId would not pass. */
     private static void assertNewIds(Object... values) {
-        assertThat(Stream.of(values).map(String::valueOf)).doesNotHaveDuplicates().allMatch(id -> id.matches("\\d{19}"));
+        assertThat(Stream.of(values).map(String::valueOf))
+                .doesNotHaveDuplicates()
+                .allMatch(id -> id.matches("\\d{19}"));
     }
 }

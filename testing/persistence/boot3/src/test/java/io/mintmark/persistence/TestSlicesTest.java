@@ -20,9 +20,14 @@ class TestSlicesTest {
         // The annotation's package depends on the version of Boot.
         Resource file = new PathMatchingResourcePatternResolver()
                 .getResources("classpath*:org/**/AutoConfigure" + slice + ".class")[0];
-        String annotation = new SimpleMetadataReaderFactory().getMetadataReader(file).getClassMetadata().getClassName();
+        String annotation = new SimpleMetadataReaderFactory()
+                .getMetadataReader(file)
+                .getClassMetadata()
+                .getClassName();
 
         assertThat(ImportCandidates.load(Class.forName(annotation), null))
-                .contains(MintmarkAutoConfiguration.class.getName(), MintmarkPersistenceAutoConfiguration.class.getName());
+                .contains(
+                        MintmarkAutoConfiguration.class.getName(),
+                        MintmarkPersistenceAutoConfiguration.class.getName());
     }
 }

@@ -7,7 +7,11 @@ import org.jspecify.annotations.Nullable;
 
 @Entity
 class Purchase {
-    @Id @MintmarkId long id;
+    @Id
+    @MintmarkId
+    long id;
 
-    @MintmarkId @Nullable String code;
+    @MintmarkId
+    @Nullable
+    String code;
 }

@@ -24,7 +24,8 @@ class QuarkusIT {
                     "-Dquarkus.datasource.jdbc.url=" + postgres.jdbcUrl(),
                     "-Dids.registry=" + postgres.jdbcUrl(),
                     "-jar",
-                    Project.file("testing/persistence/quarkus/target/quarkus-app/quarkus-run.jar").toString(),
+                    Project.file("testing/persistence/quarkus/target/quarkus-app/quarkus-run.jar")
+                            .toString(),
                     "0",
                     "0",
                     X);
