@@ -1,7 +1,6 @@
 package io.mintmark.spring;
 
 import io.mintmark.IdSource;
-import java.util.function.Supplier;
 import org.apache.ibatis.session.SqlSessionFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.annotation.Qualifier;
@@ -14,7 +13,6 @@ import org.springframework.data.mongodb.core.mapping.MongoMappingContext;
 import org.springframework.data.mongodb.core.mapping.event.ReactiveBeforeConvertCallback;
 import org.springframework.data.relational.core.mapping.RelationalMappingContext;
 import org.springframework.data.relational.core.mapping.event.BeforeConvertCallback;
-import org.springframework.util.function.SingletonSupplier;
 import reactor.core.publisher.Mono;
 
 /**
@@ -24,21 +22,13 @@ import reactor.core.publisher.Mono;
  */
 @AutoConfiguration
 public final class MintmarkPersistenceAutoConfiguration {
-    /** Only an application that uses the annotation needs the bean. */
-    private static Supplier<IdSource> required(ObjectProvider<IdSource> ids) {
-        return SingletonSupplier.of(() -> ids.getIfAvailable(() -> {
-            throw new SetUpException(
-                    "@MintmarkId found no IdSource bean", "Turn the starter on, or define a bean of that type.");
-        }));
-    }
-
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(RelationalMappingContext.class)
     static class Relational {
         @Bean
         SpringDataFiller mintmarkRelationalFiller(
                 ObjectProvider<RelationalMappingContext> contexts, ObjectProvider<IdSource> ids) {
-            return new SpringDataFiller(contexts, required(ids));
+            return new SpringDataFiller(contexts, new IdSourceBean(ids));
         }
 
         @Bean
@@ -64,7 +54,7 @@ public final class MintmarkPersistenceAutoConfiguration {
         @Bean
         SpringDataFiller mintmarkMongoFiller(
                 ObjectProvider<MongoMappingContext> contexts, ObjectProvider<IdSource> ids) {
-            return new SpringDataFiller(contexts, required(ids));
+            return new SpringDataFiller(contexts, new IdSourceBean(ids));
         }
 
         @Bean
@@ -90,7 +80,7 @@ public final class MintmarkPersistenceAutoConfiguration {
     static class MyBatis {
         @Bean
         static MyBatisInstaller mintmarkMyBatisInstaller(ObjectProvider<IdSource> ids) {
-            return new MyBatisInstaller(required(ids));
+            return new MyBatisInstaller(new IdSourceBean(ids));
         }
     }
 }

@@ -1,6 +1,5 @@
 package io.mintmark.spring;
 
-import io.mintmark.IdSource;
 import io.mintmark.field.IdField;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -16,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.ibatis.executor.Executor;
 import org.apache.ibatis.mapping.MappedStatement;
@@ -39,10 +37,10 @@ final class MyBatisFiller implements Interceptor {
     /** A class's marked fields, and those of its other fields that can lead to more. */
     private record Plan(Map<Field, IdField> marked, List<Field> followed) {}
 
-    private final Supplier<IdSource> ids;
+    private final IdSourceBean ids;
     private final Map<Class<?>, Plan> plans = new ConcurrentHashMap<>();
 
-    MyBatisFiller(Supplier<IdSource> ids) {
+    MyBatisFiller(IdSourceBean ids) {
         this.ids = ids;
     }
 
@@ -57,11 +55,11 @@ final class MyBatisFiller implements Interceptor {
     /** Fails if a parameter of this type has a marked field that could not be filled. */
     void check(ResolvableType parameter) {
         for (Class<?> type : markedClassesIn(parameter)) {
-            // Only a subclass tells the type of a generic key.
-            if (type.getTypeParameters().length == 0) {
+            // An abstract class may leave the type of a generic key to its subclasses.
+            if (!Modifier.isAbstract(type.getModifiers())) {
                 plans.computeIfAbsent(type, MyBatisFiller::plan);
             }
-            ids.get();
+            ids.require();
         }
     }
 
@@ -77,7 +75,7 @@ final class MyBatisFiller implements Interceptor {
             Field field = marked.getKey();
             field.set(
                     value,
-                    marked.getValue().fill(field.get(value), () -> ids.get().nextId()));
+                    marked.getValue().fill(field.get(value), () -> ids.require().nextId()));
         }
         for (Field field : plan.followed()) {
             fill(field.get(value), seen);

@@ -1,10 +1,8 @@
 package io.mintmark.spring;
 
-import io.mintmark.IdSource;
 import java.lang.reflect.Method;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Supplier;
 import org.apache.ibatis.executor.Executor;
 import org.apache.ibatis.mapping.SqlCommandType;
 import org.apache.ibatis.session.Configuration;
@@ -32,7 +30,7 @@ final class MyBatisInstaller implements BeanPostProcessor, PriorityOrdered, Smar
         }
     }
 
-    MyBatisInstaller(Supplier<IdSource> ids) {
+    MyBatisInstaller(IdSourceBean ids) {
         this.filler = new MyBatisFiller(ids);
     }
 

@@ -1,6 +1,5 @@
 package io.mintmark.spring;
 
-import io.mintmark.IdSource;
 import io.mintmark.field.IdField;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
@@ -27,10 +26,10 @@ import org.springframework.util.function.SingletonSupplier;
 /** Fills the marked fields of a Spring Data entity, and of the entities inside it. An immutable one is copied. */
 final class SpringDataFiller implements SmartInitializingSingleton {
     private final Supplier<List<? extends MappingContext<?, ?>>> contexts;
-    private final Supplier<IdSource> ids;
+    private final IdSourceBean ids;
     private final Map<PersistentEntity<?, ?>, Map<String, IdField>> fields = new ConcurrentHashMap<>();
 
-    SpringDataFiller(ObjectProvider<? extends MappingContext<?, ?>> contexts, Supplier<IdSource> ids) {
+    SpringDataFiller(ObjectProvider<? extends MappingContext<?, ?>> contexts, IdSourceBean ids) {
         this.contexts = SingletonSupplier.of(() -> contexts.orderedStream().toList());
         this.ids = ids;
     }
@@ -42,21 +41,22 @@ final class SpringDataFiller implements SmartInitializingSingleton {
             for (PersistentEntity<?, ?> entity : context.getPersistentEntities()) {
                 if (!Modifier.isAbstract(entity.getType().getModifiers())
                         && !fieldsOf(entity).isEmpty()) {
-                    ids.get();
+                    ids.require();
                 }
             }
         }
     }
 
     Object fill(Object entity) {
-        return new Walk(contextOf(entity), () -> ids.get().nextId()).fill(entity);
+        return new Walk(contextOf(entity), () -> ids.require().nextId()).fill(entity);
     }
 
     /** Counts the empty fields first, so that no thread waits for an ID. */
     CompletableFuture<Object> fillAsync(Object entity) {
         Walk count = new Walk(contextOf(entity), null);
         count.fill(entity);
-        List<CompletableFuture<Long>> asked = Stream.generate(() -> ids.get().nextIdAsync())
+        List<CompletableFuture<Long>> asked = Stream.generate(
+                        () -> ids.require().nextIdAsync())
                 .limit(count.emptyFields)
                 .toList();
         return CompletableFuture.allOf(asked.toArray(CompletableFuture<?>[]::new))

@@ -39,7 +39,7 @@ class PersistenceHintsTest {
         RuntimeHints hints = new RuntimeHints();
         new MyBatisInstaller.Hints().registerHints(hints, null);
         Executor executor = new Configuration().newExecutor(null);
-        Object proxy = new MyBatisFiller(() -> null).plugin(executor);
+        Object proxy = new MyBatisFiller(null).plugin(executor);
 
         assertThat(hints)
                 .matches(RuntimeHintsPredicates.proxies()

@@ -51,7 +51,7 @@ public class Shop {
     @Entity(name = "line")
     public static class Line {
         @Id
-        @MintmarkId
+        @io.mintmark.hibernate.MintmarkId
         public long id;
     }
 
