@@ -90,8 +90,10 @@ class ShopIT {
     @ParameterizedTest
     @CsvSource({"/purchases?count=1, purchase", "/lines, line", "/notes, note"})
     void hibernateAndMyBatisPlusTakeTheirIdsFromTheBox(String route, String table) {
-        String id = post(url + route, "").text("id");
+        var answer = post(url + route, "");
+        String id = answer.text("id");
 
+        assertThat(answer.body()).contains('"' + id + '"');
         assertThat(Layout.DEFAULT.decode(Long.parseLong(id)).node()).isIn(status().nodeIds());
         assertThat(database.sql("SELECT id FROM " + table + " WHERE id = " + id))
                 .containsExactly(id);
