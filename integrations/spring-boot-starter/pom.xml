@@ -148,6 +148,33 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>io.mintmark</groupId>
+      <artifactId>mintmark-redis</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.mintmark</groupId>
+      <artifactId>mintmark-mongodb</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.mongodb</groupId>
+      <artifactId>mongodb-driver-sync</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.data</groupId>
       <artifactId>spring-data-mongodb</artifactId>
       <scope>provided</scope>
@@ -220,7 +247,7 @@
     <!-- Boot's own BOM decides these versions, in the application too. -->
     <enforcer.skip>true</enforcer.skip>
     <!-- These tests run on Boot 3; spring-boot4-tests runs them on Boot 4. Flyway and springdoc are tested in testing/applications, Spring Data in testing/persistence. -->
-    <maven.test.dependency.excludes>org.springframework.boot:spring-boot-health,org.flywaydb:flyway-core,org.springdoc:springdoc-openapi-starter-common,tools.jackson.core:jackson-databind,org.springframework.data:spring-data-relational,org.springframework.data:spring-data-r2dbc,org.springframework.data:spring-data-mongodb</maven.test.dependency.excludes>
+    <maven.test.dependency.excludes>org.springframework.boot:spring-boot-health,org.flywaydb:flyway-core,org.springdoc:springdoc-openapi-starter-common,tools.jackson.core:jackson-databind,org.springframework.data:spring-data-relational,org.springframework.data:spring-data-r2dbc,org.springframework.data:spring-data-mongodb,io.mintmark:mintmark-redis,io.mintmark:mintmark-mongodb,org.mongodb:*</maven.test.dependency.excludes>
     <test.options>-Dboot.version=${boot3.version}</test.options>
   </properties>
 

@@ -20,6 +20,21 @@
     </dependency>
     <dependency>
       <groupId>io.mintmark</groupId>
+      <artifactId>mintmark-redis</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.mintmark</groupId>
+      <artifactId>mintmark-mongodb</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-data-redis</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.mintmark</groupId>
       <artifactId>mintmark-testkit</artifactId>
       <scope>test</scope>
     </dependency>

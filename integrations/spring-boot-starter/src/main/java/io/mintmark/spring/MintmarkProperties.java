@@ -21,12 +21,12 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param enabled Whether the starter is on. If it is off, there is no IdSource bean and MyBatis-Plus is left alone.
  * @param testOnly Whether to use IDs that need no registry and are unique only within this JVM. Never for production.
  * @param standalone Whether this machine is the only one that mints, so that a registry in the user's files will do.
- * @param registry The registry that all instances share: "datasource" for the application's database, or a URL.
+ * @param registry The registry that all instances share: "datasource", "mongodb" or "redis" for the application's own, or a URL.
  * @param datasource The name of the DataSource bean that keeps the registry, if there are several or the main one routes.
  * @param schema With "datasource", the schema of the registry's table. By default it is the connection's own.
  * @param table With "datasource", the registry's table, "mintmark_registry" by default. Each table is a registry of its own.
  * @param servers URLs of running boxes to ask, in place of minting in this process.
- * @param datacenter Which half of the node ids to lease from, 0 or 1. It is 0 by default with "datasource" or a file.
+ * @param datacenter Which half of the node ids to lease from, 0 or 1. It is 0 by default with "datasource", "mongodb" or a file.
  * @param nodeId The only node id to lease. By default any free one is.
  * @param lanes How many node ids to lease, from 1 (the default) to 64.
  * @param layout A layout's preset, "mintmark" by default, or its fields.
@@ -119,7 +119,11 @@ record MintmarkProperties(
     }
 
     boolean usesDataSource() {
-        return registry != null && registry.strip().equalsIgnoreCase("datasource");
+        return registryIs("datasource");
+    }
+
+    boolean registryIs(String name) {
+        return name.equalsIgnoreCase(textOf(registry));
     }
 
     /** The builder with every option but the application's database. */
@@ -128,12 +132,12 @@ record MintmarkProperties(
                 .optionNames(option -> "mintmark." + option)
                 .create(create)
                 .assumeNew(assumeNew);
-        if (usesDataSource()) {
+        if (usesDataSource() || registryIs(ApplicationStore.MONGODB)) {
             builder.datacenter(0); // The IDs are this database's keys, so one half is enough.
-        } else if (hasRegistry()) {
-            builder.registry(requireNonNull(registry));
-        } else {
+        } else if (!hasRegistry()) {
             builder.standalone();
+        } else if (!registryIs(ApplicationStore.REDIS)) {
+            builder.registry(requireNonNull(registry));
         }
         Optional.ofNullable(datacenter).ifPresent(builder::datacenter);
         Optional.ofNullable(nodeId).ifPresent(builder::nodeId);

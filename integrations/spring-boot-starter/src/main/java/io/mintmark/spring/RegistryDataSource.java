@@ -10,7 +10,7 @@ import org.springframework.beans.factory.config.NamedBeanHolder;
 
 /** Chooses the {@code DataSource} bean that keeps the registry. */
 final class RegistryDataSource {
-    private static final String IDS_BEAN = "mintmarkIds";
+    static final String IDS_BEAN = "mintmarkIds";
     private static final String REMEDY = "Set mintmark.datasource=NAME to a DataSource bean that leads to the same"
             + " database and schema in every instance, or set mintmark.registry=jdbc:... and mintmark.datacenter=0.";
 

@@ -16,8 +16,10 @@ final class SetUpAnalyzer extends AbstractFailureAnalyzer<SetUpException> {
 
                     mintmark.registry=datasource
                         the application's own PostgreSQL, MySQL or MariaDB keeps the registry
+                    mintmark.registry=mongodb, or mintmark.registry=redis and mintmark.datacenter=0
+                        the application's own MongoDB or Redis keeps it
                     mintmark.registry=URL and mintmark.datacenter=0
-                        etcd://, zookeeper://, kubernetes:// or jdbc: keeps it
+                        etcd://, zookeeper://, kubernetes://, redis://, mongodb:// or jdbc: keeps it
                     mintmark.servers=http://HOST:7410
                         running boxes are asked
                     mintmark.standalone=true

@@ -7,7 +7,9 @@ import io.mintmark.RegistryException;
 import io.mintmark.TestOnlyIdSource;
 import io.mintmark.client.MintmarkClient;
 import io.mintmark.jdbc.JdbcStore;
+import io.mintmark.store.Store;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +38,7 @@ final class Sources {
     private final MintmarkProperties properties;
     private final boolean testOnly;
     private final @Nullable DataSource database;
+    private final @Nullable Supplier<Store> store;
     private final Consumer<Alarm> alarms;
 
     Sources(MintmarkProperties properties, ConfigurableListableBeanFactory beans, Consumer<Alarm> alarms) {
@@ -45,6 +48,7 @@ final class Sources {
         }
         this.properties = properties;
         this.database = testOnly ? null : RegistryDataSource.choose(properties, beans);
+        this.store = testOnly ? null : ApplicationStore.choose(properties, beans);
         this.alarms = alarms;
     }
 
@@ -62,6 +66,8 @@ final class Sources {
             if (database != null) {
                 String table = properties.qualifiedTable();
                 builder.store(HIKARI ? HikariStore.beside(database, table) : JdbcStore.of(database, table));
+            } else if (store != null) {
+                builder.store(store.get());
             }
             Mintmark box = builder.open();
             return new Open(new ClockStepRetry(box), box::close);

@@ -28,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.WebApplicationType;
@@ -103,6 +104,13 @@ class AutoConfigurationTest {
 
         assertThatThrownBy(() -> run(List.of(), "registry=" + url, "node-id=354", "lease=6s"))
                 .hasStackTraceContaining("free it with: mintmark reserve --undo 354");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"redis", "mongodb"})
+    void theModuleOfTheApplicationsOwnStoreIsNamedIfItIsMissing(String store) {
+        assertThatThrownBy(() -> Applications.run(Applications.of(List.of()), "mintmark.registry=" + store))
+                .hasStackTraceContaining("Add the dependency io.mintmark:mintmark-" + store);
     }
 
     @ParameterizedTest
