@@ -95,6 +95,17 @@ class MigrationsIT {
     }
 
     @Test
+    void withoutTheStartersHelpFlywayRefusesTheSchema() {
+        createDatabase("postgresql");
+
+        assertThatThrownBy(() -> start(
+                        First.INIT,
+                        "spring.flyway.enabled=true",
+                        "spring.autoconfigure.exclude=io.mintmark.spring.MintmarkFlywayAutoConfiguration"))
+                .hasStackTraceContaining("Found non-empty schema");
+    }
+
+    @Test
     void flywaysOwnSchemaAndTableAreFollowedAndExtensionsOverlooked() {
         createDatabase("postgresql");
         sql.execute("CREATE SCHEMA shop; CREATE EXTENSION pg_buffercache SCHEMA shop");
