@@ -4,6 +4,8 @@ import io.mintmark.internal.admin.Pasts;
 import io.mintmark.internal.mint.PastMint;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
 
 /**
  * Gives IDs that are dated in the past, to rows that are older than the registry. It owns the whole past of one node id,
@@ -44,29 +46,19 @@ public final class Backfill {
      * @throws IllegalStateException after {@link #discard}
      */
     public synchronized long nextId(Instant time) {
-        if (discarded) {
-            throw new IllegalStateException("this backfill was discarded; begin another");
-        }
-        if (time.isBefore(epoch)) {
-            throw new IllegalArgumentException(time + " is before " + epoch + ", where the layout begins; give the row "
-                    + "that time, or use a registry whose --layout has an earlier epoch");
-        }
-        if (!time.isBefore(before)) {
-            throw new IllegalArgumentException(time + " is not before " + before + ", from when boxes may have minted; "
-                    + "check its time zone, or give the row an earlier time or an ordinary ID from a box");
-        }
-        long millis = time.toEpochMilli();
-        if (millis < past.firstMillis()) {
-            throw new IllegalArgumentException(time + " is not after " + Instant.ofEpochMilli(past.firstMillis() - 1)
-                    + ", up to which other IDs may exist: it is the bound of init --above, or as far back as the "
-                    + "registry remembers. If no such ID can meet the new ones, pass --ignore-above");
-        }
-        long id = mint.take(millis);
-        if (id == PastMint.NONE) {
-            throw new IllegalArgumentException("every millisecond from " + time + " up to " + before
-                    + " is full; give the remaining rows to another backfill");
-        }
-        return id;
+        return take(allowedMillis(time));
+    }
+
+    /**
+     * Returns an ID for each time, in the same order. In a job of millions, lists of a few hundred times are faster than
+     * single calls. It throws what {@link #nextId} throws, and then gives no ID.
+     */
+    public synchronized long[] nextIds(List<Instant> times) {
+        long[] millis = times.stream().mapToLong(this::allowedMillis).toArray();
+        mint.prefetch(millis);
+        long[] ids = new long[millis.length];
+        Arrays.setAll(ids, i -> take(millis[i]));
+        return ids;
     }
 
     /** The node id in all of its IDs. */
@@ -98,5 +90,35 @@ public final class Backfill {
     public synchronized void discard() {
         discarded = true;
         giveBack.run();
+    }
+
+    private long allowedMillis(Instant time) {
+        if (discarded) {
+            throw new IllegalStateException("this backfill was discarded; begin another");
+        }
+        if (time.isBefore(epoch)) {
+            throw new IllegalArgumentException(time + " is before " + epoch + ", where the layout begins; give the row "
+                    + "that time, or use a registry whose --layout has an earlier epoch");
+        }
+        if (!time.isBefore(before)) {
+            throw new IllegalArgumentException(time + " is not before " + before + ", from when boxes may have minted; "
+                    + "check its time zone, or give the row an earlier time or an ordinary ID from a box");
+        }
+        long millis = time.toEpochMilli();
+        if (millis < past.firstMillis()) {
+            throw new IllegalArgumentException(time + " is not after " + Instant.ofEpochMilli(past.firstMillis() - 1)
+                    + ", up to which other IDs may exist: it is the bound of init --above, or as far back as the "
+                    + "registry remembers. If no such ID can meet the new ones, pass --ignore-above");
+        }
+        return millis;
+    }
+
+    private long take(long millis) {
+        long id = mint.take(millis);
+        if (id == PastMint.NONE) {
+            throw new IllegalArgumentException("every millisecond from " + Instant.ofEpochMilli(millis) + " up to "
+                    + before + " is full; give the remaining rows to another backfill");
+        }
+        return id;
     }
 }

@@ -57,7 +57,7 @@ final class BackfillCommand extends Subcommand {
     @Mixin
     private FleetOptions options = new FleetOptions();
 
-    private long rows;
+    private @Nullable CsvBackfill reading;
     private long badRows;
 
     @Override
@@ -69,23 +69,23 @@ final class BackfillCommand extends Subcommand {
         Instant limit = before == null ? null : TimeParser.parseIn(before, fallback);
         try (Registry registry = options.builder().openRegistry();
                 InputStream in =
-                        ExportOptions.open(file, streams, new Progress(streams.err, file, "rows", () -> rows, true));
+                        ExportOptions.open(file, streams, new Progress(streams.err, file, "rows", this::rows, true));
                 DraftFile draft = new DraftFile(output)) {
             CsvBackfill csv = readHeader(in);
+            reading = csv;
             Backfill backfill = registry.backfill(limit, ignoreAbove);
             boolean complete = false;
             try {
-                csv.copyTo(
-                        draft.stream(), time -> nextId(backfill, TimeParser.parseIn(time, fallback)), this::onBadRow);
+                csv.copyTo(draft.stream(), backfill, fallback, this::onBadRow);
                 complete = badRows == 0;
             } catch (OutOfMemoryError e) {
                 throw new IOException(
-                        "the heap is full after " + rows
+                        "the heap is full after " + rows()
                                 + " rows; split the file, or set JAVA_OPTS=-Xmx to 32 bytes a row",
                         e);
             } finally {
                 Progress.erase(streams.err);
-                if (!complete || rows == 0) {
+                if (!complete || rows() == 0) {
                     discard(backfill);
                 }
             }
@@ -107,10 +107,8 @@ final class BackfillCommand extends Subcommand {
         }
     }
 
-    private long nextId(Backfill backfill, Instant time) {
-        long id = backfill.nextId(time);
-        rows++;
-        return id;
+    private long rows() {
+        return reading == null ? 0 : reading.rowCount();
     }
 
     private void onBadRow(String problem, long line) {
@@ -130,7 +128,8 @@ final class BackfillCommand extends Subcommand {
     }
 
     private String summary(Backfill backfill) {
-        String given = String.format(Locale.ROOT, "mintmark: %,d rows have IDs of node id %d", rows, backfill.nodeId());
+        String given =
+                String.format(Locale.ROOT, "mintmark: %,d rows have IDs of node id %d", rows(), backfill.nodeId());
         return backfill.lateCount() == 0
                 ? given + ", each dated at its time"
                 : String.format(

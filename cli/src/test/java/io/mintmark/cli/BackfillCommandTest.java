@@ -80,6 +80,7 @@ class BackfillCommandTest {
             n,at/1,@,x                       | line 2: it has more cells
             at,n/@,1/@,"open/@,3/            | line 3: it has a quote that is not closed
             at,n/@,1/@,"a\\"b"/@,3/          | line 3: it has text after a closing quote
+            ``                               | it is empty
             id,at/1,@                        | --id-column
             n,time/1,@                       | column named 'at'
             """)

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
+import io.mintmark.Backfill;
+import io.mintmark.server.service.TimeParser;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -12,9 +14,11 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.SequenceInputStream;
 import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.ToLongFunction;
 
 /**
  * Copies a CSV or TSV file, and adds a last column with an ID for the time in each row.
@@ -23,6 +27,8 @@ import java.util.function.ToLongFunction;
  * has to know it.
  */
 public final class CsvBackfill {
+    private static final int BATCH_ROWS = 512;
+
     // The reader takes the end of the file for a closing quote. Only if none is open is this a row of its own.
     private static final char END = '\0';
 
@@ -37,6 +43,13 @@ public final class CsvBackfill {
     private final InputStream in;
     private final RowCopier row;
 
+    // The rows that wait for their IDs.
+    private final List<Instant> times = new ArrayList<>();
+    private final long[] lines = new long[BATCH_ROWS];
+    private final int[] gaps = new int[BATCH_ROWS];
+
+    private long rowCount;
+
     /**
      * Reads as far as the header.
      *
@@ -47,6 +60,9 @@ public final class CsvBackfill {
         byte[] head = CsvHeader.readHead(rest, column);
         if (new String(head, 0, Math.min(head.length, 4), ISO_8859_1).contains("\0")) {
             throw new IllegalArgumentException("it is UTF-16, compressed or not text; save it as plain CSV in UTF-8");
+        }
+        if (head.length == 0) {
+            throw new IllegalArgumentException("it is empty");
         }
         this.header = CsvHeader.find(head, column);
         if (header.has(idColumn)) {
@@ -60,12 +76,13 @@ public final class CsvBackfill {
                 List.of(new ByteArrayInputStream(head), rest, new ByteArrayInputStream(("\n" + END).getBytes(UTF_8)))));
     }
 
-    /**
-     * Copies the file. If there was a problem, what was written is of no use.
-     *
-     * @param ids gives an ID for the text of a time, or throws {@link IllegalArgumentException}
-     */
-    public void copyTo(OutputStream out, ToLongFunction<String> ids, Problems problems) throws IOException {
+    /** How many rows have an ID so far. */
+    public long rowCount() {
+        return rowCount;
+    }
+
+    /** Copies the file. If there was a problem, what was written is of no use. */
+    public void copyTo(OutputStream out, Backfill backfill, ZoneId zone, Problems problems) throws IOException {
         CsvReader<RowCopier> rows = CsvReader.builder()
                 .fieldSeparator(separator)
                 .allowExtraFields(true)
@@ -77,12 +94,14 @@ public final class CsvBackfill {
             for (RowCopier each : rows) {
                 lastLine = each.isOnly(END) ? 0 : each.line();
                 try {
-                    finishRow(ids);
+                    finishRow(zone);
                 } catch (IllegalArgumentException e) {
                     problems.add(String.valueOf(e.getMessage()), each.line());
                     each.drop();
                 }
-                each.writeIfOver(CsvHeader.BUFFER_BYTES, out);
+                if (times.size() == BATCH_ROWS || each.length() > CsvHeader.BUFFER_BYTES) {
+                    writeBatch(out, backfill, problems);
+                }
             }
         } catch (CsvParseException e) {
             problems.add(
@@ -92,17 +111,17 @@ public final class CsvBackfill {
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
+        writeBatch(out, backfill, problems);
         if (lastLine != 0) {
             problems.add("it has a quote that is not closed", lastLine);
         }
-        row.writeIfOver(0, out);
     }
 
-    private void finishRow(ToLongFunction<String> ids) {
+    private void finishRow(ZoneId zone) {
         if (row.line() < header.line()) {
             row.end();
         } else if (row.line() == header.line()) {
-            row.endWith(idColumn);
+            row.endWith(separator + idColumn);
         } else {
             String time = CsvHeader.bare(row.wantedCell());
             if (row.isBlank() || row.isOnly(END) || time.equalsIgnoreCase(header.name())) {
@@ -111,10 +130,32 @@ public final class CsvBackfill {
                 throw new IllegalArgumentException("it has more cells than the header");
             } else if (time.isEmpty() || time.equals("\\N") || time.equals("NULL")) {
                 throw new IllegalArgumentException(
-                        "it has no time in the column '" + header.name() + "'; give it one, as with COALESCE");
+                        "it has no time in the column '" + header.name() + "'; give it one, or remove the row");
             } else {
-                row.endWith(Long.toString(ids.applyAsLong(time)));
+                times.add(TimeParser.parseIn(time, zone));
+                lines[times.size() - 1] = row.line();
+                gaps[times.size() - 1] = row.endWithGap();
             }
         }
+    }
+
+    private void writeBatch(OutputStream out, Backfill backfill, Problems problems) throws IOException {
+        long[] ids;
+        try {
+            ids = backfill.nextIds(times);
+        } catch (IllegalArgumentException batchFailure) {
+            // Again one by one, to name every bad row.
+            ids = new long[times.size()];
+            for (int i = 0; i < ids.length; i++) {
+                try {
+                    ids[i] = backfill.nextId(times.get(i));
+                } catch (IllegalArgumentException e) {
+                    problems.add(String.valueOf(e.getMessage()), lines[i]);
+                }
+            }
+        }
+        row.writeTo(out, gaps, ids);
+        rowCount += ids.length;
+        times.clear();
     }
 }

@@ -1,5 +1,6 @@
 package io.mintmark.cli.export;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
@@ -17,6 +18,7 @@ final class RowCopier extends CsvCallbackHandler<RowCopier> {
     private final int wantedIndex;
     private final int width;
 
+    private final StringBuilder text = new StringBuilder();
     private byte[] bytes = new byte[2 * CsvHeader.BUFFER_BYTES];
     private int length;
     private int rowStart;
@@ -49,12 +51,20 @@ final class RowCopier extends CsvCallbackHandler<RowCopier> {
         return lastFilledCell > width;
     }
 
-    boolean isOnly(char text) {
-        return length == rowStart + 1 && bytes[rowStart] == text;
+    boolean isOnly(char symbol) {
+        return length == rowStart + 1 && bytes[rowStart] == symbol;
     }
 
     void drop() {
         length = rowStart;
+    }
+
+    void endWith(String suffix) {
+        byte[] added = suffix.getBytes(UTF_8);
+        reserve(added.length);
+        System.arraycopy(added, 0, bytes, length, added.length);
+        length += added.length;
+        end();
     }
 
     void end() {
@@ -62,24 +72,33 @@ final class RowCopier extends CsvCallbackHandler<RowCopier> {
         bytes[length++] = '\n';
     }
 
-    /** Ends the row with one more cell, after exactly as many as the header has. */
-    void endWith(String cell) {
-        byte[] added = cell.getBytes(UTF_8);
+    /** Ends the row with an empty cell after exactly as many as the header has, and returns that cell's place. */
+    int endWithGap() {
         length = endOfWidth;
-        reserve(width + added.length);
+        reserve(width);
         for (int cells = Math.min(cellCount, width); cells <= width; cells++) {
             bytes[length++] = (byte) separator;
         }
-        System.arraycopy(added, 0, bytes, length, added.length);
-        length += added.length;
         end();
+        return length - 1;
     }
 
-    void writeIfOver(int byteCount, OutputStream out) throws IOException {
-        if (length > byteCount) {
-            out.write(bytes, 0, length);
-            length = 0;
+    int length() {
+        return length;
+    }
+
+    /** Writes all rows that have ended, with an ID put into each gap, and empties the buffer. */
+    void writeTo(OutputStream out, int[] gaps, long[] ids) throws IOException {
+        text.setLength(0);
+        String rows = new String(bytes, 0, length, ISO_8859_1);
+        int from = 0;
+        for (int i = 0; i < ids.length; i++) {
+            text.append(rows.substring(from, gaps[i])).append(ids[i]);
+            from = gaps[i];
         }
+        out.write(text.append(rows.substring(from)).toString().getBytes(ISO_8859_1));
+        length = 0;
+        rowStart = 0;
     }
 
     @Override

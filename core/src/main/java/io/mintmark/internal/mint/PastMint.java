@@ -33,6 +33,9 @@ public final class PastMint {
     // time.
     private final Map<Long, Long> shortcuts = new HashMap<>();
 
+    @SuppressWarnings("UnusedVariable") // It keeps the compiler from dropping the reads.
+    private long prefetched;
+
     private long lateCount;
     private long maxLateMillis;
 
@@ -60,6 +63,19 @@ public final class PastMint {
         return NONE;
     }
 
+    /**
+     * Reads the slots of these milliseconds into the processor's cache. A large table is slow to read, and the processor
+     * overlaps these reads, which it cannot do for those of {@link #take}.
+     */
+    public void prefetch(long[] millis) {
+        long sum = 0;
+        for (long each : millis) {
+            long[] slots = parts[partOf(each - epochMillis)];
+            sum += slots[firstIndexOf(each - epochMillis, slots)];
+        }
+        prefetched = sum;
+    }
+
     public long lateCount() {
         return lateCount;
     }
@@ -79,7 +95,7 @@ public final class PastMint {
 
     private long takeIn(long millis, long firstSequence) {
         long tick = millis - epochMillis;
-        int part = (int) (hash(tick) >>> (Long.SIZE - PART_BITS));
+        int part = partOf(tick);
         long[] slots = parts[part];
         int index = indexOf(tick, slots);
         long last = ~slots[index];
@@ -107,14 +123,18 @@ public final class PastMint {
     /** The tick's slot, or the empty one where it belongs. */
     private int indexOf(long tick, long[] slots) {
         int mask = slots.length - 1;
-        int index = (int) (hash(tick) >>> (Integer.SIZE - PART_BITS)) & mask;
+        int index = firstIndexOf(tick, slots);
         while (slots[index] != 0 && (~slots[index] >> timeShift) != tick) {
             index = (index + 1) & mask;
         }
         return index;
     }
 
-    private long hash(long tick) {
-        return Mint.hash(tick + salt);
+    private int partOf(long tick) {
+        return (int) (Mint.hash(tick + salt) >>> (Long.SIZE - PART_BITS));
+    }
+
+    private int firstIndexOf(long tick, long[] slots) {
+        return (int) (Mint.hash(tick + salt) >>> (Integer.SIZE - PART_BITS)) & (slots.length - 1);
     }
 }
