@@ -57,9 +57,12 @@ final class ExportedTime {
         if ((sign == '+' || sign == '-')
                 && (left == 3 || left == 6)
                 && hasShape(text, at + 1, left == 3 ? "00" : "00:00")) {
-            int direction = sign == '-' ? -1 : 1;
-            return local.toInstant(ZoneOffset.ofHoursMinutes(
-                    direction * pair(text, at + 1), left == 3 ? 0 : direction * pair(text, at + 4)));
+            // ZoneOffset's factories look each offset up in a cache, which is slow here.
+            int minutes = left == 3 ? 0 : pair(text, at + 4);
+            int seconds = 3600 * pair(text, at + 1) + 60 * minutes;
+            return minutes < 60 && seconds <= ZoneOffset.MAX.getTotalSeconds()
+                    ? local.toInstant(ZoneOffset.UTC).plusSeconds(sign == '-' ? seconds : -seconds)
+                    : null;
         }
         return null;
     }
