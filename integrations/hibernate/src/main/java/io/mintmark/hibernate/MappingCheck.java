@@ -29,7 +29,9 @@ public final class MappingCheck implements Integrator {
                 marked += check(entity.getMappedClass(), propertiesOf(entity));
             }
         }
-        if (marked > 0) {
+        // While Boot 4 builds for AOT, Spring Data makes a factory that has no beans and never inserts.
+        String dialect = factory.getJdbcServices().getDialect().getClass().getSimpleName();
+        if (marked > 0 && !dialect.equals("SpringDataJpaAotDialect")) {
             IdSourceLookup.find(factory);
         }
     }

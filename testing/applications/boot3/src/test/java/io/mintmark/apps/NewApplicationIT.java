@@ -2,7 +2,6 @@ package io.mintmark.apps;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.mintmark.Layout;
 import io.mintmark.apps.fresh.Shop;
@@ -22,7 +21,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
-import org.springframework.boot.SpringBootVersion;
 
 /** A new application with Flyway on an empty PostgreSQL, with one dependency, one property and one annotation. */
 class NewApplicationIT {
@@ -55,7 +53,6 @@ class NewApplicationIT {
 
     @Test
     void itStartsAndInsertsUnderAotAndHasTheHintsForANativeImage() throws IOException {
-        assumeTrue(SpringBootVersion.getVersion().startsWith("3."), "MappingCheck stops Boot 4's AOT build");
         // As Boot's Maven and Gradle plug-ins do it.
         java(
                 CLASS_PATH,
