@@ -24,6 +24,7 @@ import java.util.concurrent.atomic.AtomicLong;
 final class ConnectionLimits {
     private static final Logger LOG = System.getLogger("io.mintmark");
     private static final long LOG_EVERY_NANOS = SECONDS.toNanos(10);
+    private static final long ADMISSION_TIMEOUT_NANOS = SECONDS.toNanos(5);
     // So few always fit, and a box that has no more need not spend time on asking the system.
     private static final int FEW_CONNECTIONS = 50;
     private static final int MAX_CONNECTIONS_BEING_EVICTED = 64;
@@ -45,9 +46,9 @@ final class ConnectionLimits {
         this.rejections = rejections;
     }
 
-    /** Counts a socket that was just accepted. If evictions have fallen behind, it waits up to a second for them. */
+    /** Counts a socket that was just accepted. If evictions have fallen behind, it waits a while for them. */
     synchronized boolean admitSocket() throws InterruptedException {
-        long deadlineNanos = System.nanoTime() + SECONDS.toNanos(1);
+        long deadlineNanos = System.nanoTime() + ADMISSION_TIMEOUT_NANOS;
         while (hasTooMany(sockets - MAX_CONNECTIONS_BEING_EVICTED)) {
             long leftNanos = deadlineNanos - System.nanoTime();
             if (leftNanos <= 0) {

@@ -23,8 +23,6 @@ import io.netty.handler.ssl.SslHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -48,9 +46,7 @@ public final class Network implements AutoCloseable {
     // On a busy loop, a listener would get its turn too seldom to empty its backlog.
     private final EventLoopGroup acceptor =
             new MultiThreadIoEventLoopGroup(1, new DefaultThreadFactory("mintmark-accept"), NioIoHandler.newFactory());
-    // A handshake's signature takes as long as hundreds of requests.
-    private final ExecutorService handshakes =
-            Executors.newFixedThreadPool(THREADS, new DefaultThreadFactory("mintmark-tls", true));
+    private final HandshakeQueue handshakes = new HandshakeQueue(THREADS);
     private final ChannelGroup listeners = new DefaultChannelGroup(loops.next());
     private final Rejections rejections;
     private final ConnectionLimits limits;
@@ -147,17 +143,11 @@ public final class Network implements AutoCloseable {
     public void close() {
         acceptor.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly();
         loops.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly();
-        handshakes.shutdownNow();
+        handshakes.close();
     }
 
     private SslHandler secure(Channel channel, Supplier<SSLEngine> tls) {
-        SslHandler handler = new SslHandler(
-                tls.get(),
-                step -> handshakes.execute(() -> {
-                    if (channel.isOpen()) {
-                        step.run();
-                    }
-                }));
+        SslHandler handler = new SslHandler(tls.get(), handshakes.executorFor(channel));
         handler.setHandshakeTimeout(Limits.ARRIVAL_SECONDS, SECONDS);
         return handler;
     }

@@ -62,6 +62,7 @@ final class Crowd implements AutoCloseable {
         Channel channel = new Bootstrap()
                 .group(loop)
                 .channel(NioSocketChannel.class)
+                .localAddress("127.0.0." + (2 + random.nextInt(8)), 0) // As if from eight other machines.
                 .option(ChannelOption.AUTO_READ, false)
                 .option(ChannelOption.SO_RCVBUF, 4096)
                 .option(ChannelOption.SO_SNDBUF, 32_768)
