@@ -13,6 +13,8 @@ import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.handler.ssl.SslHandler;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.util.function.Function;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +34,8 @@ public final class Connection extends ChannelDuplexHandler {
     private static final int BUFFER_GROWTH = 4;
     private static final int ORDINARY_INPUT_BYTES = 2048;
     private static final int MAX_BUFFERED_INPUT_BYTES = 65_536;
+    private static final int FEW_FROM_ONE_ADDRESS = 8;
+    private static final int STRANGER_WEIGHT = 8;
 
     /** What a protocol adds to a connection. Every method is called on the connection's event loop. */
     public interface Protocol {
@@ -54,6 +58,7 @@ public final class Connection extends ChannelDuplexHandler {
     private final ConnectionLimits limits;
     private final @Nullable SslHandler tls;
     private final long openedNanos = System.nanoTime();
+    final InetAddress caller;
     final Protocol protocol;
 
     private long readBytes;
@@ -64,12 +69,15 @@ public final class Connection extends ChannelDuplexHandler {
     private boolean removed;
 
     // Other event loops read these when they choose whom to evict.
+    private volatile boolean cameInCrowd;
     private volatile long heldBytes;
     private volatile long repliedNanos = openedNanos;
 
     Connection(
             Channel channel, ConnectionLimits limits, @Nullable SslHandler tls, Function<Connection, Protocol> start) {
         this.channel = channel;
+        this.caller = ((InetSocketAddress) channel.remoteAddress()).getAddress();
+        channel.config().setRecvByteBufAllocator(new ReadPolicy(this, limits));
         this.limits = limits;
         this.tls = tls;
         channel.pipeline().addLast(this);
@@ -122,7 +130,7 @@ public final class Connection extends ChannelDuplexHandler {
 
     @Override
     public void handlerAdded(ChannelHandlerContext context) {
-        limits.add(this);
+        cameInCrowd = limits.add(this) > FEW_FROM_ONE_ADDRESS;
         updateHeldBytes();
     }
 
@@ -173,10 +181,15 @@ public final class Connection extends ChannelDuplexHandler {
         return repliedNanos;
     }
 
-    /** How little the connection deserves its memory: bytes, times the wait since a reply, and more if it had none. */
+    /** Whether it is one of many from its address, and has had no reply yet. A probe never is, and a flood mostly. */
+    boolean isStranger() {
+        return cameInCrowd && repliedNanos == openedNanos;
+    }
+
+    /** How little the connection deserves its memory: bytes, times the wait since a reply, and more for a stranger. */
     long evictionScore(long nowNanos) {
         long waitedNanos = Math.max(nowNanos - repliedNanos, MILLISECONDS.toNanos(20));
-        return heldBytes * Math.min(NANOSECONDS.toMillis(waitedNanos), 1000) * (repliedNanos == openedNanos ? 4 : 1);
+        return heldBytes * Math.min(NANOSECONDS.toMillis(waitedNanos), 1000) * (isStranger() ? STRANGER_WEIGHT : 1);
     }
 
     boolean hasUnreadReplies() {

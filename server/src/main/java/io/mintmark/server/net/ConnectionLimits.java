@@ -4,6 +4,8 @@ import static java.util.Comparator.comparingLong;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import com.sun.management.UnixOperatingSystemMXBean;
 import io.mintmark.server.service.Limits;
 import io.mintmark.server.service.Rejections;
@@ -11,6 +13,7 @@ import io.mintmark.server.service.Rejections.Cause;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.lang.management.ManagementFactory;
+import java.net.InetAddress;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -38,6 +41,7 @@ final class ConnectionLimits {
     private final Rejections rejections;
     private final Set<Connection> connections = new HashSet<>();
     private final Set<Connection> evicted = new HashSet<>();
+    private final Multiset<InetAddress> callers = HashMultiset.create();
     private int sockets;
     private int maxConnections;
     private long loggedNanos = System.nanoTime() - LOG_EVERY_NANOS;
@@ -61,15 +65,18 @@ final class ConnectionLimits {
         return true;
     }
 
-    synchronized void add(Connection connection) {
+    /** Returns how many connections the caller's address now has. */
+    synchronized int add(Connection connection) {
         connections.add(connection);
         evictIfNeeded();
+        return callers.add(connection.caller, 1) + 1;
     }
 
     synchronized void remove(Connection connection) {
         sockets--;
         notifyAll();
         connections.remove(connection);
+        callers.remove(connection.caller);
         evicted.remove(connection);
         heldBytes.addAndGet(-connection.heldBytes());
         evictIfNeeded();

@@ -91,7 +91,6 @@ public final class Network implements AutoCloseable {
             public void channelRead(ChannelHandlerContext context, Object accepted) throws InterruptedException {
                 Channel channel = (Channel) accepted;
                 if (accepting.getAsBoolean() && limits.admitSocket()) {
-                    channel.config().setRecvByteBufAllocator(new ReadPolicy(channel, limits));
                     var unused = new Connection(channel, limits, tls == null ? null : secure(channel, tls), start);
                     context.fireChannelRead(channel);
                 } else {

@@ -88,6 +88,7 @@ class LimitsIT {
     void pastTheLimitOfConnectionsThoseThatNeverAskedMakeRoom() throws IOException {
         Wire early = open(box.respPort());
         early.send("PING\r\n").until("\n");
+        openAFew();
         Wire silent = open(box.http().port());
         for (int i = 0; i < Limits.CONNECTIONS + 200; i++) {
             open(box.http().port());
@@ -103,6 +104,7 @@ class LimitsIT {
 
     @Test
     void aRequestThatIsEvictedHearsWhy() throws IOException {
+        openAFew();
         Wire first = open(box.respPort()).send(Abuse.HALF_SENT_COMMAND.bytes(1));
         Wire second = open(box.http().port()).send(Abuse.HALF_SENT_HEADERS.bytes(1));
         Await.sleep(Duration.ofSeconds(1));
@@ -244,6 +246,13 @@ class LimitsIT {
                     }
                 },
                 task -> new Thread(task).start());
+    }
+
+    /** The box spares the first few connections of each address. */
+    private void openAFew() throws IOException {
+        for (int i = 0; i < 10; i++) {
+            open(box.respPort()).send("PING\r\n").until("\n");
+        }
     }
 
     private Wire open(int port) throws IOException {
