@@ -35,8 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class Registry implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger("io.mintmark");
 
-    /**
-     * What a registry is for. */
+    /** What a registry is for. */
     public static final class Description {
         private final Results.Description fields;
 
@@ -91,8 +90,7 @@ public final class Registry implements AutoCloseable {
         }
     }
 
-    /**
-     * A node id that cannot be claimed now. */
+    /** A node id that cannot be claimed now. */
     public static final class Node {
         private final Results.Node fields;
 
@@ -142,8 +140,7 @@ public final class Registry implements AutoCloseable {
         }
     }
 
-    /**
-     * The node ids of a registry, by the store's clock. */
+    /** The node ids of a registry, by the store's clock. */
     public static final class Nodes {
         private final Results.Nodes fields;
 
@@ -269,8 +266,7 @@ public final class Registry implements AutoCloseable {
         }
     }
 
-    /**
-     * How far a move has come. */
+    /** How far a move has come. */
     public static final class Moved {
         private final Results.Moved fields;
 

@@ -6,8 +6,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A box at one moment. */
+/** A box at one moment. */
 public final class Status {
     private final Results.Status fields;
 

@@ -4,8 +4,7 @@ import io.mintmark.Era;
 import io.mintmark.Layout;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What one box says of itself. */
+/** What one box says of itself. */
 public final class BoxReport {
     private record Fields(
             String url,

@@ -39,7 +39,7 @@ final class ReadPolicy extends AdaptiveRecvByteBufAllocator {
 
             @Override
             public ByteBuf allocate(ByteBufAllocator allocator) {
-                boolean hasRoom = busy || connection.isStranger() ? !limits.isFull() : !limits.isOverfull();
+                boolean hasRoom = (busy || connection.isStranger()) ? !limits.isFull() : !limits.isOverfull();
                 boolean mayRead = hasRoom && (!busy || hasTimeLeft());
                 return mayRead ? super.allocate(allocator) : allocator.ioBuffer(0, 0);
             }

@@ -97,7 +97,7 @@ public final class MintRaces {
         }
 
         @Actor
-        public void keeper(JJJ_Result result) {
+        public void renewer(JJJ_Result result) {
             mint.grant(List.of(ONE));
             result.r3 = mint.take(1);
         }

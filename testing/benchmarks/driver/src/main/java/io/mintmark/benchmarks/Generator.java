@@ -58,7 +58,7 @@ record Generator(
         };
     }
 
-    /** A box with its keeper and its metrics on. */
+    /** A box with its lease renewal and its metrics on. */
     static Generator mintmark(Layout layout, int lanes, Path folder) {
         Mintmark box = Mintmark.builder()
                 .layout(layout)
