@@ -182,7 +182,7 @@ class DeploymentIT {
                 read("mintmark.service")
                         .replace(
                                 "/opt/mintmark/bin",
-                                Path.of("src/main/dist").toAbsolutePath().toString()));
+                                Project.file("cli/src/main/dist").toString()));
 
         assertThat(Child.run(
                         folder, Programs.find("systemd-analyze", "apt-get install systemd"), "verify", unit.toString()))
