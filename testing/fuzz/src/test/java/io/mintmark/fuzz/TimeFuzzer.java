@@ -13,6 +13,7 @@ public final class TimeFuzzer {
             "europe/paris|2027/3/28 2:30",
             "+08:00|2027-04-03T14:30:00,123456789 GMT-5:30",
             "UTC|03.04.2027",
+            "+08:00|27203.040",
             "|2027-04-03 14:30" + " ".repeat(50));
 
     private TimeFuzzer() {}
@@ -36,7 +37,7 @@ public final class TimeFuzzer {
             return TimeParser.parse(text, zone);
         } catch (IllegalArgumentException e) {
             assertThat(e.getMessage())
-                    .containsAnyOf("not a date or time", "ambiguous", "skipped", "zone is not known")
+                    .containsAnyOf("not a date or time", "is a number", "ambiguous", "skipped", "zone is not known")
                     .hasSizeLessThan(400)
                     .hasLineCount(1);
             return null;
